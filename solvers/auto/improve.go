@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/cloudsched/cloudsched/solvers"
+	"github.com/cloudsched/cloudsched/solvers/auto/timeline"
 	"github.com/cloudsched/cloudsched/solvers/search"
 )
 
@@ -45,7 +46,19 @@ func (p *portfolio) improve(ctx context.Context) (best scored, proven bool) {
 	if meter.Budget() == (solvers.Budget{}) && p.in.NumTasks() > mostTasks {
 		return p.best, false
 	}
-	warm := *p.request
+	if space := search.NewSpace(p.in, p.w.Objective, p.request.Seed, false); timeline.Suits(space) {
+		meter.Reserve(2 * p.replayTime)
+		plan := timeline.Anneal(p.request, space, p.best.plan, p.floor)
+		if annealed := (<-p.judges).score(context.WithoutCancel(ctx), plan); annealed.beats(p.best) {
+			p.best = annealed
+		}
+		return p.best, p.atFloor()
+	}
+	return p.annealOnSharedMoves(ctx)
+}
+
+func (p *portfolio) annealOnSharedMoves(ctx context.Context) (best scored, proven bool) {
+	meter, warm := p.request.Meter, *p.request
 	warm.From = &p.best.plan
 	run, err := search.Start(ctx, &warm, search.Needs{})
 	if err != nil {

@@ -27,6 +27,9 @@ func (l *workload) measure() {
 	if l.w.perWait > 0 && !l.w.jobs {
 		l.orders = append(l.orders, l.smallestFirst(func(int) float64 { return 1 }))
 	}
+	if l.w.Objective[model.Wait]+l.w.Objective[model.MAD] > 0 && l.in.HasPrecedence() {
+		l.orders = append(l.orders, l.fewestSuccessorsFirst(0), l.fewestSuccessorsFirst(1), l.fewestSuccessorsFirst(0.3))
+	}
 	if l.w.perMakespan > 0 || len(l.orders) == 0 {
 		l.orders = append(l.orders, l.longestChainFirst(func(int) float64 { return 1 }))
 		if l.in.Tasks.Cores != nil || l.in.Tasks.Memory != nil {
@@ -78,6 +81,22 @@ func (l *workload) longestChainFirst(scale func(t int) float64) []int32 {
 		chains[t] += l.sizes[t] * scale(t)
 	})
 	return list.Descending(chains)
+}
+
+// fewestSuccessorsFirst drains the queues before it fills them, since a task that is not yet released does not wait.
+func (l *workload) fewestSuccessorsFirst(heed float64) []int32 {
+	keys, mean := make([]float64, len(l.sizes)), 0.0
+	for _, size := range l.sizes {
+		mean += size / float64(len(l.sizes))
+	}
+	released := make([]float64, len(l.sizes))
+	l.backwards(func(t int, successors []int32) {
+		for _, next := range successors {
+			released[t] += (1 + heed*released[next]) / float64(len(l.in.After(int(next))))
+		}
+		keys[t] = l.sizes[t]+2*mean*released[t]
+	})
+	return model.SortedBy(keys)
 }
 
 // mostUrgentFirst ranks a task by when it must finish for it and those after it to be on time.

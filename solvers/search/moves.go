@@ -1,6 +1,10 @@
 package search
 
-import "math"
+import (
+	"math"
+
+	"github.com/cloudsched/cloudsched/solvers"
+)
 
 // Move is a small change to a worker's current plan: a task goes to another machine, or two
 // tasks swap machines, or a task takes another place in the order.
@@ -76,7 +80,7 @@ func (w *Worker) moveOf(t int32) (Move, bool) {
 		}
 		return w.jump(t, u), u != t
 	}
-	b := w.promisingMachine(t)
+	b := w.PromisingMachine(t, &w.Rand)
 	if b == a {
 		return Move{}, false
 	}
@@ -101,25 +105,25 @@ func (w *Worker) moveOf(t int32) (Move, bool) {
 	return move, true
 }
 
-// promisingMachine draws a machine for task t. Where machines differ by task, most are far too
+// PromisingMachine draws a machine for task t. Where machines differ by task, most are far too
 // slow for it, so seven draws in eight take the best of five by run time x handicap.
-func (w *Worker) promisingMachine(t int32) int32 {
-	k := w.RandomMachine(t, &w.Rand)
-	if w.handicaps == nil {
+func (s *Space) PromisingMachine(t int32, random *solvers.Rand) int32 {
+	k := s.RandomMachine(t, random)
+	if s.handicaps == nil {
 		return k
 	}
-	draws := w.Rand.Uint64()
+	draws := random.Uint64()
 	if draws&7 == 0 {
 		return k
 	}
 	// Bits without a sign order as their numbers do, and need no branch.
 	const sign = 1 << 63
-	row := w.Instance.Matrix()[int(t)*w.Machines:][:w.Machines]
-	least := math.Float64bits(row[k]*w.handicaps[k]) &^ sign
+	row := s.Instance.Matrix()[int(t)*s.Machines:][:s.Machines]
+	least := math.Float64bits(row[k]*s.handicaps[k]) &^ sign
 	for range 4 {
 		rival := int32(draws >> 48 * uint64(len(row)) >> 16)
 		draws <<= 16
-		if cost := math.Float64bits(row[rival]*w.handicaps[rival]) &^ sign; cost < least {
+		if cost := math.Float64bits(row[rival]*s.handicaps[rival]) &^ sign; cost < least {
 			k, least = rival, cost
 		}
 	}

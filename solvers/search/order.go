@@ -16,7 +16,7 @@ func (s *Space) deriveOrder() {
 			break
 		}
 	}
-	if s.perWait == 0 {
+	if s.PerWait == 0 {
 		s.class = Classes(in)
 	}
 }

@@ -36,7 +36,7 @@ type Run struct {
 func Start(ctx context.Context, request *solvers.Request, needs Needs) (*Run, error) {
 	in, meter := request.Instance, request.Meter
 	r := &Run{
-		Space: newSpace(in, request.Objective, request.Seed, needs.Jobtime),
+		Space: NewSpace(in, request.Objective, request.Seed, needs.Jobtime),
 		Rand:  solvers.NewRand(request.Seed, 0), meter: meter, wrapUp: meter.Context(),
 		Random: request.Params["init"] == "random", Polish: request.Params.Bool("polish"),
 	}
@@ -88,7 +88,7 @@ func (r *Run) begin(plan model.Plan, warm bool) {
 // it is the best so far. That takes up to two evaluations, if the budget has them.
 func (r *Run) Offer(plan model.Plan) {
 	before := r.best.Value
-	if r.ordered || r.perWait > 0 {
+	if r.ordered || r.PerWait > 0 {
 		own := r.inOwnOrder(plan)
 		r.alone(func(w *Worker) { w.Load(own) })
 		if r.best.Value < before {
@@ -96,7 +96,7 @@ func (r *Run) Offer(plan model.Plan) {
 		}
 	}
 	r.alone(func(w *Worker) { w.Load(r.inSharedOrder(plan.Machine)) })
-	if r.best.Value < before && !r.ordered && r.perWait == 0 {
+	if r.best.Value < before && !r.ordered && r.PerWait == 0 {
 		r.given, r.start = &plan, &plan
 	}
 }

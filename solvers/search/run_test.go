@@ -85,7 +85,7 @@ func TestSearchDrawsItsOwnFailures(t *testing.T) {
 		t.Fatal(err)
 	}
 	for seed := range uint64(100) {
-		if s := newSpace(in, model.Objective{model.Makespan: 1}, seed, false); slices.Contains(s.seeds, seed) {
+		if s := NewSpace(in, model.Objective{model.Makespan: 1}, seed, false); slices.Contains(s.seeds, seed) {
 			t.Fatalf("the search replays seed %d, on which it is scored", seed)
 		}
 	}

@@ -33,6 +33,7 @@ type Space struct {
 	Instance        *model.Instance
 	Objective       model.Objective
 	Tasks, Machines int
+	Weights
 
 	scoring scoring
 	plain   bool
@@ -47,13 +48,8 @@ type Space struct {
 	// assignable says that some task has a choice of machines.
 	assignable bool
 
-	// The objective as weights on what a machine's tasks add up to.
-	perWait, perRun float64
-	perJobtime      float64
-	perCoreSecond   []float64
-	perAwakeSecond  []float64
-	ready           []float64
-	firstArrivals   float64 // summed over jobs
+	ready         []float64
+	firstArrivals float64 // summed over jobs
 
 	class     []int32 // rank by priority and deadline; nil where only run time orders tasks
 	timeUnit  float64
@@ -61,11 +57,18 @@ type Space struct {
 	seeds     []uint64  // of the replays that score a plan
 }
 
-func newSpace(in *model.Instance, objective model.Objective, seed uint64, wantJobtime bool) *Space {
+// NewSpace derives what a search needs to know. Failures are drawn from the seed.
+func NewSpace(in *model.Instance, objective model.Objective, seed uint64, wantJobtime bool) *Space {
 	s := &Space{Instance: in, Objective: objective, Tasks: in.NumTasks(), Machines: in.NumMachines(), plain: in.Plain()}
 	wantJobtime = wantJobtime || objective[model.Jobtime] > 0
 	s.jobs = wantJobtime && in.NumJobs() < s.Tasks
-	s.deriveWeights()
+	s.Weights = NewWeights(in, objective)
+	for _, machine := range in.Machines {
+		s.ready = append(s.ready, machine.Ready)
+	}
+	if s.jobs {
+		s.firstArrivals = FirstArrivals(in)
+	}
 	s.chooseScoring(wantJobtime)
 	s.deriveOrder()
 	s.deriveHandicaps()
@@ -91,57 +94,27 @@ func newSpace(in *model.Instance, objective model.Objective, seed uint64, wantJo
 	return s
 }
 
-func (s *Space) deriveWeights() {
-	in, weight, tasks := s.Instance, s.Objective, float64(s.Tasks)
-	s.perRun = weight[model.Flowtime]
-	if s.jobs {
-		s.perJobtime = weight[model.Jobtime]
-	} else {
-		s.perRun += weight[model.Jobtime] / tasks
-	}
-	s.perWait = s.perRun + weight[model.Wait]/tasks
-	for _, machine := range in.Machines {
-		extraPower := (machine.Power.Busy - machine.Power.Idle) / float64(machine.Cores)
-		s.perCoreSecond = append(s.perCoreSecond, weight[model.Cost]*machine.Price+weight[model.Energy]*extraPower)
-		s.perAwakeSecond = append(s.perAwakeSecond, weight[model.Energy]*machine.Power.Idle)
-		s.ready = append(s.ready, machine.Ready)
-	}
-	if s.jobs {
-		seen := make([]bool, in.NumJobs())
-		for _, t := range in.ArrivalOrder() {
-			if job := in.Job(int(t)); !seen[job] {
-				seen[job] = true
-				s.firstArrivals += in.Arrival(int(t))
-			}
-		}
-	}
-}
-
 func (s *Space) chooseScoring(wantJobtime bool) {
 	in, weight := s.Instance, s.Objective
 	costOnly := weight.Only(model.Cost) && !in.Redirects() && !in.HasFailures()
 	switch {
 	case costOnly && !wantJobtime:
 		s.scoring = bySums
-	case weight[model.MAD] > 0 || (!s.plain && !s.machinesAreIndependent()):
+	case weight[model.MAD] > 0 || (!s.plain && !s.MachinesAreIndependent()):
 		s.scoring = byReplay
-	case !s.plain || s.jobs || s.countsTardiness():
+	case !s.plain || s.jobs || s.PerLateness > 0:
 		s.scoring = byMachines
-	case wantJobtime || s.perWait > 0:
+	case wantJobtime || s.PerWait > 0:
 		s.scoring = byStarts
 	}
 	s.forgetful = s.scoring == byMachines && in.HasArrivals() && !s.jobs
 	s.stretchTasks = float64(s.Tasks) / float64(s.Machines)
 	s.ordered = s.Tasks > 1 && !costOnly &&
-		(!s.plain || s.countsTardiness() || weight[model.MAD] > 0 || (s.jobs && weight[model.Jobtime] > 0))
+		(!s.plain || s.PerLateness > 0 || weight[model.MAD] > 0 || (s.jobs && weight[model.Jobtime] > 0))
 }
 
-func (s *Space) countsTardiness() bool {
-	return s.Objective[model.Tardiness] > 0 && s.Instance.Tasks.Deadline != nil
-}
-
-// machinesAreIndependent reports whether each machine can be run alone, by runQueue.
-func (s *Space) machinesAreIndependent() bool {
+// MachinesAreIndependent reports whether each machine can be run alone.
+func (s *Space) MachinesAreIndependent() bool {
 	in := s.Instance
 	if in.HasPrecedence() || in.Redirects() || in.HasFailures() {
 		return false
@@ -170,9 +143,9 @@ func (s *Space) Price(k int) float64 { return s.priceAt(k, 1) }
 
 // priceAt is Price for a machine that is in more or less demand than the mean, which is 1.
 func (s *Space) priceAt(k int, demand float64) float64 {
-	shared := s.Objective[model.Makespan] + s.Objective[model.Tardiness] + s.Objective[model.MAD] + s.perJobtime
-	delay := shared/float64(s.Machines) + s.perWait*float64(s.Tasks)/float64(2*s.Machines) + s.perAwakeSecond[k]
-	return max(demand*delay+s.perCoreSecond[k], 1e-100)
+	shared := s.Objective[model.Makespan] + s.Objective[model.Tardiness] + s.Objective[model.MAD] + s.PerJobtime
+	delay := shared/float64(s.Machines) + s.PerWait*float64(s.Tasks)/float64(2*s.Machines) + s.PerAwakeSecond[k]
+	return max(demand*delay+s.PerCoreSecond[k], 1e-100)
 }
 
 // Assignable reports whether any task has a choice of machines.

@@ -3,6 +3,7 @@ package search
 import (
 	"context"
 	"math"
+	"slices"
 
 	"github.com/cloudsched/cloudsched/model"
 )
@@ -58,6 +59,7 @@ type state struct {
 	shifts    []shift
 	queue     queue
 	jobEnds   []float64
+	finishes  []float64
 	replayer  *replayer
 }
 
@@ -189,7 +191,7 @@ func (s *state) excess(finish float64) float64 {
 }
 
 func (s *state) scoreOf(totals *totals, makespan float64) Score {
-	base := totals.own + s.perJobtime*totals.jobtime
+	base := totals.own + s.PerJobtime*totals.jobtime
 	value := base + totals.rate*makespan
 	if s.curvature == 0 {
 		return Score{value, value}
@@ -202,8 +204,9 @@ func (s *state) scoreOf(totals *totals, makespan float64) Score {
 // grow with their finishes, so that they act as prices for machine time.
 func (s *state) Smooth(depth float64) {
 	used := 0.0
-	for _, lane := range s.lanes {
-		if len(lane) > 0 {
+	s.finishes = s.finishes[:0]
+	for k, lane := range s.lanes {
+		if s.finishes = append(s.finishes, s.tallies[k].finish); len(lane) > 0 {
 			used++
 		}
 	}
@@ -211,18 +214,18 @@ func (s *state) Smooth(depth float64) {
 	width := depth * used * s.Makespan() * min(used/float64(s.Tasks), deepest)
 	s.level, s.curvature = 0, 0
 	if curvature := 1 / (2 * width); curvature <= math.MaxFloat64 {
-		s.level, s.curvature = s.waterLevel(width), curvature
+		s.level, s.curvature = WaterLevel(s.finishes, width), curvature
 	}
 	s.retotal()
 }
 
-// waterLevel is the time above which the machines' finishes sum to width.
-func (s *state) waterLevel(width float64) float64 {
-	level := s.Makespan() - width
+// WaterLevel is the time above which the finishes sum to width.
+func WaterLevel(finishes []float64, width float64) float64 {
+	level := slices.Max(finishes) - width
 	for {
 		sum, count := 0.0, 0.0
-		for k := range s.lanes {
-			if finish := s.tallies[k].finish; finish >= level {
+		for _, finish := range finishes {
+			if finish >= level {
 				sum += finish
 				count++
 			}

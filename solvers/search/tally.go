@@ -8,8 +8,8 @@ func (s *state) setPlain(t *tally, k int32, tasks int, busy, waited float64) {
 	if tasks == 0 {
 		t.finish, t.busy, t.waited = 0, 0, 0
 	}
-	t.own = s.perWait*t.waited + (s.perRun+s.perCoreSecond[k])*t.busy
-	t.rate = s.perAwakeSecond[k]
+	t.own = s.PerWait*t.waited + (s.PerRun+s.PerCoreSecond[k])*t.busy
+	t.rate = s.PerAwakeSecond[k]
 }
 
 // runLane runs machine k's tasks, notes when each starts, and adds them up.
@@ -54,8 +54,8 @@ func (s *state) addUp(k int32, l lane, leading bool) tally {
 		waited += e.start - arrival
 		coreSeconds += e.time * float64(in.Cores(int(e.task)))
 	}
-	result := tally{finish: finish, busy: busy, waited: waited, rate: s.perAwakeSecond[k]}
-	result.own = s.perWait*waited + s.perRun*busy + s.perCoreSecond[k]*coreSeconds + s.tardiness(l)
+	result := tally{finish: finish, busy: busy, waited: waited, rate: s.PerAwakeSecond[k]}
+	result.own = s.PerWait*waited + s.PerRun*busy + s.PerCoreSecond[k]*coreSeconds + s.tardiness(l)
 	if in.Machines[k].Wake != nil && leading {
 		if len(l) == 0 {
 			return tally{}
@@ -67,7 +67,7 @@ func (s *state) addUp(k int32, l lane, leading bool) tally {
 
 // tardiness is its weighted part of the objective.
 func (s *state) tardiness(l lane) float64 {
-	if !s.countsTardiness() {
+	if s.PerLateness == 0 {
 		return 0
 	}
 	total, deadlines := 0.0, s.Instance.Tasks.Deadline

@@ -1,0 +1,98 @@
+package timeline
+
+import (
+	"math"
+
+	"github.com/cloudsched/cloudsched/model"
+)
+
+// beginCores only guesses, since the first task that it ran would need all those around it.
+func (c *chain) beginCores(d *draft, change *edit) {
+	l, startAt := c.lanes[d.k], 0.0
+	if change.put > 0 {
+		startAt = l[change.put-1].start
+	}
+	c.guess(d, change, startAt)
+}
+
+func (c *chain) advanceCores(d *draft, tasks int) {
+	l := c.lanes[d.k]
+	if d.guessed {
+		c.openCores(d)
+	}
+	const fewest = 4 // by then the tasks have mostly found their new gaps, and the last one's delay stands for the rest
+	d.extend(l, max(tasks, fewest))
+	for ; d.ran < len(d.entries); d.ran++ {
+		d.bringForward(c.nextToStart(d))
+		e := &d.entries[d.ran]
+		finish := d.now + e.time
+		if finish != e.finish {
+			d.horizon = max(d.horizon, finish, e.finish)
+		}
+		e.start, e.finish = d.now, finish
+		e.cost = c.cost(e, d.k)
+		d.rise, d.reach = d.rise+e.cost, max(d.reach, finish)
+		d.admit(occupant{end: finish, memory: c.Instance.Memory(int(e.task)), cores: e.cores})
+	}
+	switch {
+	case d.rest == len(l):
+		c.conclude(d, d.reach)
+	case d.now == l[d.rest-1].start && d.now >= d.horizon:
+		d.outlook, d.settled = d.rise, true
+	default:
+		d.outlook = d.rise + c.putOff(d.k, d.rest, d.now-l[d.rest-1].start)
+	}
+}
+
+// openCores opens the draft, with the tasks that still run from before it.
+func (c *chain) openCores(d *draft) {
+	l := c.lanes[d.k]
+	leaving := l[d.change.cut:][:d.change.count] // which may have kept others from starting
+	c.open(d, &d.change, min(d.change.coming.firstArrival(), leaving.firstArrival()))
+	c.emptyCrowd(d)
+	if d.horizon = 0; d.first > 0 {
+		d.now, d.reach = l[d.first-1].start, l[d.first-1].reach
+	}
+	for i := range leaving {
+		d.horizon = max(d.horizon, leaving[i].finish)
+	}
+	for i := d.first - 1; i >= 0 && l[i].reach > d.now; i-- {
+		if e := &l[i]; e.finish > d.now {
+			d.admit(occupant{end: e.finish, memory: c.Instance.Memory(int(e.task)), cores: e.cores})
+		}
+		c.work += entryWork
+	}
+}
+
+// nextToStart moves the clock on to the next start, and returns that task's index.
+// The first in order of the tasks that have arrived blocks the others until it fits.
+func (c *chain) nextToStart(d *draft) int {
+	l := c.lanes[d.k]
+	for {
+		for len(d.running) > 0 && model.NotAfter(d.firstEnd(), d.now) {
+			d.release()
+		}
+		at, overtaken := d.ran, math.Inf(1)
+		if !waits(d.entries[at].arrival, d.now) && c.staggered {
+			earliest := d.earliest(l)
+			if waits(earliest, d.now) {
+				if at, _ = d.firstBy(l, max(justBefore(d.now), earliest)); c.fits(d, at) {
+					return at
+				}
+			} else if earliest > d.now {
+				d.now = earliest
+				continue
+			}
+			at, overtaken = d.firstBy(l, d.now)
+		}
+		if c.fits(d, at) {
+			return at
+		}
+		d.now = min(overtaken, d.firstEnd())
+	}
+}
+
+func (c *chain) fits(d *draft, at int) bool {
+	e, memory := &d.entries[at], c.Instance.Machines[d.k].Memory
+	return e.cores <= d.freeCores && (memory == 0 || model.NotAfter(d.usedMemory+c.Instance.Memory(int(e.task)), memory))
+}

@@ -1,0 +1,178 @@
+package timeline
+
+import (
+	"math"
+	"slices"
+
+	"github.com/cloudsched/cloudsched/model"
+	"github.com/cloudsched/cloudsched/model/rqcsa"
+	"github.com/cloudsched/cloudsched/solvers/search"
+)
+
+// coupling lets a chain anneal where its lanes are an estimate: they keep the releases of the last
+// replay, and know of no queue limit or quantum. After a stride of moves a replay keeps or undoes
+// them all. The stride grows for as long as the estimate proves right, as a trust region does.
+type coupling struct {
+	engine *rqcsa.Engine
+	stride float64
+
+	trial    model.Plan
+	replayed model.Plan // the best
+
+	// Of the plan that was kept last.
+	kept      []lane
+	keptValue float64
+	byStart   []int32
+	index     []int32 // by task, in its lane
+
+	weights []float64 // by task
+	balance balance
+}
+
+func newCoupling(p *problem) *coupling {
+	return &coupling{
+		engine: rqcsa.NewEngine(p.Instance, rqcsa.Options{Seed: p.seed}), stride: 1, kept: make([]lane, p.Machines),
+		byStart: slices.Clone(p.first.Order), index: make([]int32, p.Tasks), weights: make([]float64, p.Tasks),
+	}
+}
+
+func (c *chain) loadByReplay(plan model.Plan) {
+	c.trial = plan.Clone()
+	if schedule := c.replay(); schedule != nil {
+		c.follow(schedule)
+	}
+}
+
+// replay scores the trial. It returns nil once the time is up.
+func (c *chain) replay() *model.Schedule {
+	c.work += c.replayWork()
+	schedule, err := c.engine.Evaluate(c.meter.Context(), c.trial)
+	if err != nil {
+		c.expired = true
+		return nil
+	}
+	if value := c.Objective.Value(&schedule.Metrics); search.Better(value, c.bestValue) {
+		c.bestValue = value
+		c.replayed.Machine = append(c.replayed.Machine[:0], c.trial.Machine...)
+		c.replayed.Order = append(c.replayed.Order[:0], c.trial.Order...)
+	}
+	return schedule
+}
+
+// follow makes the lanes those of a replay.
+func (c *chain) follow(schedule *model.Schedule) {
+	c.keptValue = c.Objective.Value(&schedule.Metrics)
+	c.sortByStart(schedule)
+	copy(c.machine, schedule.Machine)
+	copy(c.releases, schedule.Release)
+	c.emptyLanes()
+	for _, t := range c.byStart {
+		k := c.machine[t]
+		e := c.newEntry(t, k)
+		e.start, e.finish = schedule.Start[t], schedule.Finish[t]
+		c.index[t], c.lanes[k] = int32(len(c.lanes[k])), append(c.lanes[k], e)
+	}
+	for k, l := range c.lanes {
+		c.link(int32(k), 0, len(l))
+	}
+}
+
+// sortByStart is an insertion sort, unless the order has changed by more than is usual.
+func (c *chain) sortByStart(schedule *model.Schedule) {
+	order, steps := c.byStart, 16*len(c.byStart)
+	for i := 1; i < len(order) && steps > 0; i++ {
+		t, j := order[i], i
+		for ; j > 0 && schedule.Start[order[j-1]] > schedule.Start[t]; j-- {
+			order[j] = order[j-1]
+		}
+		order[j], steps = t, steps-(i-j)
+	}
+	if steps <= 0 {
+		c.byStart = byStart(order, schedule)
+	}
+}
+
+func (c *chain) sweepByReplays(s stage) {
+	if c.expired {
+		return
+	}
+	const success, pace = 0.2, 0.2 // the share of strides to keep, and how quickly the stride adapts
+	for kept := c.keep(s.blur); c.spent < c.quota; {
+		c.spent++
+		if c.stray(s.temperature) {
+			schedule := c.replay()
+			if schedule == nil {
+				return
+			}
+			value := c.smoothed(c.Objective.Value(&schedule.Metrics), func(k int) float64 { return schedule.Loads[k].Finish })
+			if value-kept <= c.tolerance(s.temperature) {
+				c.follow(schedule)
+				kept, c.stride = c.keep(s.blur), min(c.stride*math.Exp(pace*(1-success)), 1+float64(c.Tasks)/8)
+			} else {
+				c.undo()
+				c.stride = max(c.stride*math.Exp(-pace*success), 1)
+			}
+		}
+		// A sweep starts with a refresh, so it is worth a few replays.
+		if !c.hasTime(max(s.work, 8*c.replayWork())) {
+			return
+		}
+	}
+}
+
+// stray makes a stride of moves, and reports whether that gave a new trial.
+func (c *chain) stray(temperature float64) bool {
+	made, wanted := 0, int(c.stride+c.random.Float64())
+	for limit := c.work + movesPerReplay*c.replayWork(); made < wanted && c.hasTime(limit); {
+		if c.step(temperature) {
+			made++
+		}
+	}
+	copy(c.trial.Machine, c.machine)
+	c.trial.Order = c.trial.Order[:0]
+	for _, l := range c.lanes {
+		c.trial.Order = l.appendTasks(c.trial.Order)
+	}
+	return made > 0
+}
+
+// keep fits the guide to the lanes of a replay, saves them, and returns their smoothed value.
+func (c *chain) keep(blur float64) float64 {
+	c.refresh(blur)
+	for k, l := range c.lanes {
+		c.kept[k] = append(c.kept[k][:0], l...)
+	}
+	clear(c.changed)
+	c.sampleQueues()
+	return c.smoothed(c.keptValue, func(k int) float64 { return c.lanes[k].finish() })
+}
+
+func (c *chain) undo() {
+	for k, l := range c.kept {
+		if c.changed[k] {
+			c.lanes[k], c.changed[k] = append(c.lanes[k][:0], l...), false
+			for i := range l {
+				c.machine[l[i].task] = int32(k)
+			}
+		}
+	}
+	c.sampleQueues()
+}
+
+func (c *chain) sampleQueues() {
+	if c.Objective[model.MAD] > 0 {
+		c.work += c.balance.reset(c.lanes, c.releases)
+	}
+}
+
+// smoothed is a value with the machines' crests in the place of the makespan.
+func (c *chain) smoothed(value float64, finish func(k int) float64) float64 {
+	if !c.spanCounts {
+		return value
+	}
+	makespan := 0.0
+	for k, span := range c.spans {
+		value, makespan = value+span.cost(finish(k)), max(makespan, finish(k))
+	}
+	return value - c.perMakespan*makespan
+}

@@ -1,0 +1,81 @@
+package timeline
+
+import "math"
+
+// crowd is what a draft knows of a machine that runs several tasks at once.
+type crowd struct {
+	guessed bool // the draft is not yet open
+	change  edit
+
+	running    []occupant // the first to end is last
+	freeCores  int32
+	usedMemory float64
+	reach      float64 // the last finish so far
+	horizon    float64 // the last finish, old or new, of the tasks that have changed
+}
+
+type occupant struct {
+	end, memory float64
+	cores, at   int32 // at is its index in the draft
+}
+
+func (r *crowd) admit(o occupant) {
+	at := len(r.running)
+	r.running = append(r.running, o)
+	for ; at > 0 && r.running[at-1].end < o.end; at-- {
+		r.running[at] = r.running[at-1]
+	}
+	r.running[at] = o
+	r.freeCores, r.usedMemory = r.freeCores-o.cores, r.usedMemory+o.memory
+}
+
+func (r *crowd) firstEnd() float64 { return r.running[len(r.running)-1].end }
+
+func (r *crowd) release() occupant {
+	last := len(r.running) - 1
+	o := r.running[last]
+	r.running, r.freeCores, r.usedMemory = r.running[:last], r.freeCores+o.cores, r.usedMemory-o.memory
+	if last == 0 {
+		r.usedMemory = 0 // whatever rounding has left
+	}
+	return o
+}
+
+func (c *chain) emptyCrowd(d *draft) {
+	d.guessed, d.running, d.freeCores, d.usedMemory, d.reach = false, d.running[:0], int32(c.Instance.Machines[d.k].Cores), 0, 0
+}
+
+// share is the part of machine k that a task takes, in cores or memory.
+func (c *chain) share(e *entry, k int32) float64 {
+	machine := &c.Instance.Machines[k]
+	share := float64(e.cores) / float64(machine.Cores)
+	if machine.Memory > 0 {
+		share = max(share, c.Instance.Memory(int(e.task))/machine.Memory)
+	}
+	return share
+}
+
+// guess sets the outlook of an edit before any task is run, as if the machine's work were a fluid.
+// It errs on the low side, since a task may fit in a gap, and its leaving may close one.
+func (c *chain) guess(d *draft, change *edit, startAt float64) {
+	const hope = 0.8
+	l := c.lanes[d.k]
+	d.guessed, d.change, d.outlook = true, *change, 0
+	gone, come := 0.0, 0.0
+	for i := change.cut; i < change.cut+change.count; i++ {
+		d.outlook -= l[i].cost
+		gone += l[i].time * c.share(&l[i], d.k)
+	}
+	for i := range change.coming {
+		e := c.newEntry(change.coming[i].task, d.k)
+		e.finish = max(startAt, e.arrival) + e.time
+		d.outlook += c.cost(&e, d.k)
+		come += e.time * c.share(&e, d.k)
+	}
+	if last := len(l) - 1; last >= 0 {
+		d.outlook += c.putOff(d.k, min(change.cut, last), -gone*(1+hope)) + c.putOff(d.k, min(change.put, last), come*(1-hope))
+	}
+	if c.Instance.Machines[d.k].Wake != nil && min(change.cut, change.put) == 0 {
+		d.outlook = math.Inf(-1) // it may wake at another time, or never
+	}
+}

@@ -1,0 +1,65 @@
+package timeline
+
+// partner draws a task of another lane that runs at about the time when e waits or runs.
+// In a batch it may be any.
+func (c *chain) partner(e *entry, l lane) int {
+	if !c.staggered && c.random.IntN(4) == 0 {
+		return c.random.IntN(len(l))
+	}
+	time := e.start
+	if c.random.IntN(2) == 0 {
+		time = e.arrival + c.random.Float64()*(e.finish-e.arrival)
+	}
+	return l.around(time, (c.offset()+1)/2)
+}
+
+// placeFor finds an index of machine k's lane for a task. From about the time when it runs now,
+// the task passes its neighbours for as long as that lowers the cost of the two.
+func (c *chain) placeFor(e *entry, k int32) int {
+	l, moved, time := c.lanes[k], c.newEntry(e.task, k), e.start
+	if c.kinds[k] == timeShared {
+		return l.startedBy(e.arrival)
+	}
+	if c.random.IntN(2) == 0 {
+		time = e.finish - moved.time
+	}
+	at := l.startedBy(time)
+	if at > 0 && c.kinds[k] == oneCore && l[at-1].finish > time {
+		at--
+	}
+	for at > 0 && l[at-1].since > e.arrival {
+		at-- // it would start before that spell
+	}
+	const farthest = 16
+	from := at
+	for at > max(from-farthest, 0) && waits(e.arrival, l[at-1].start) && c.goesFirst(&moved, &l[at-1], k) {
+		at--
+	}
+	if at < from {
+		return at
+	}
+	for at < min(from+farthest, len(l)) && l[at].since <= e.arrival && (!waits(e.arrival, l[at].start) || !c.goesFirst(&moved, &l[at], k)) {
+		at++
+	}
+	return at
+}
+
+// goesFirst reports whether the moved task costs no more just before the other than just after it.
+// On several cores that depends on what else fits, so the answer is partly chance.
+func (c *chain) goesFirst(moved, other *entry, k int32) bool {
+	switch {
+	case c.kinds[k] == manyCores:
+		chance := 0.25
+		if c.perFinish > 0 && moved.time*c.share(moved, k) <= other.time*c.share(other, k) {
+			chance = 0.85
+		}
+		return c.random.Float64() < chance
+	case c.limits == nil:
+		return moved.time <= other.time
+	}
+	delayed := entry{task: other.task, cores: other.cores, arrival: other.arrival, time: other.time, finish: other.finish + moved.time}
+	moved.finish = delayed.finish
+	after := c.cost(moved, k) + other.cost
+	moved.finish -= other.time
+	return c.cost(moved, k)+c.cost(&delayed, k) <= after
+}

@@ -1,0 +1,94 @@
+package timeline
+
+import (
+	"slices"
+
+	"github.com/cloudsched/cloudsched/model"
+	"github.com/cloudsched/cloudsched/model/rqcsa"
+	"github.com/cloudsched/cloudsched/solvers"
+	"github.com/cloudsched/cloudsched/solvers/search"
+)
+
+// problem is what the chains share.
+type problem struct {
+	*search.Space
+	meter *solvers.Meter
+	seed  uint64
+	first model.Plan // in the order of its starts
+	kinds []kind     // by machine
+
+	// coupled says that the lanes are an estimate, and only a replay gives a plan's value.
+	coupled    bool
+	staggered  bool // tasks are released over time
+	spanCounts bool // the makespan is in the objective, by itself or through idle power
+
+	jobs          [][]int32 // the tasks of each; nil unless their last finishes count
+	firstArrivals float64
+
+	// Of the first plan.
+	meanTime float64
+	spell    float64 // the tasks in a task's spell, on average
+}
+
+// kind is the way in which a machine runs its lane.
+type kind int8
+
+const (
+	oneCore kind = iota
+	manyCores
+	timeShared
+)
+
+func newProblem(meter *solvers.Meter, space *search.Space, seed uint64, plan model.Plan) (*problem, error) {
+	in := space.Instance
+	schedule, err := rqcsa.NewEngine(in, rqcsa.Options{Seed: seed}).Evaluate(meter.Context(), plan)
+	if err != nil {
+		return nil, err
+	}
+	p := &problem{
+		Space: space, meter: meter, seed: seed,
+		first:      model.Plan{Machine: plan.Machine, Order: byStart(schedule.Plan.Order, schedule)},
+		coupled:    space.Objective[model.MAD] > 0 || (!in.Plain() && (in.HasQueueLimits() || !space.MachinesAreIndependent())),
+		staggered:  in.HasArrivals() || in.HasPrecedence(),
+		spanCounts: space.Objective[model.Makespan]+slices.Max(space.PerAwakeSecond) > 0,
+	}
+	for _, machine := range in.Machines {
+		p.kinds = append(p.kinds, kindOf(&machine))
+	}
+	for t, k := range plan.Machine {
+		p.meanTime += in.RunTime(t, int(k)) / float64(space.Tasks)
+	}
+	if p.meanTime == 0 {
+		p.meanTime = 1
+	}
+	if space.PerJobtime > 0 {
+		p.jobs, p.firstArrivals = make([][]int32, in.NumJobs()), search.FirstArrivals(in)
+		for t := range space.Tasks {
+			p.jobs[in.Job(t)] = append(p.jobs[in.Job(t)], int32(t))
+		}
+	}
+	return p, nil
+}
+
+func kindOf(machine *model.Machine) kind {
+	switch {
+	case machine.TimeShared:
+		return timeShared
+	case machine.Cores > 1:
+		return manyCores
+	}
+	return oneCore
+}
+
+// byStart sorts tasks by their starts, and keeps the order of those that start together.
+func byStart(tasks []int32, schedule *model.Schedule) []int32 {
+	starts := make([]float64, len(tasks))
+	for i, t := range tasks {
+		starts[i] = schedule.Start[t]
+	}
+	sorted := model.SortedBy(starts)
+	for i, at := range sorted {
+		sorted[i] = tasks[at]
+	}
+	return sorted
+}
