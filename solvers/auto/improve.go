@@ -47,14 +47,19 @@ func (p *portfolio) improve(ctx context.Context) (best scored, proven bool) {
 		return p.best, false
 	}
 	if space := search.NewSpace(p.in, p.w.Objective, p.request.Seed, false); timeline.Suits(space) {
-		meter.Reserve(2 * p.replayTime)
-		plan := timeline.Anneal(p.request, space, p.best.plan, p.floor)
-		if annealed := (<-p.judges).score(context.WithoutCancel(ctx), plan); annealed.beats(p.best) {
-			p.best = annealed
-		}
-		return p.best, p.atFloor()
+		return p.annealTimeline(ctx, space)
 	}
 	return p.annealOnSharedMoves(ctx)
+}
+
+func (p *portfolio) annealTimeline(ctx context.Context, space *search.Space) (best scored, proven bool) {
+	p.request.Meter.Reserve(2 * p.replayTime)
+	plan := timeline.Anneal(p.request, space, p.best.plan, p.floor)
+	// An interrupted search keeps its gains.
+	if annealed := (<-p.judges).score(context.WithoutCancel(ctx), plan); annealed.beats(p.best) {
+		p.best = annealed
+	}
+	return p.best, p.atFloor()
 }
 
 func (p *portfolio) annealOnSharedMoves(ctx context.Context) (best scored, proven bool) {
@@ -90,9 +95,6 @@ func (p *portfolio) searchSetUp() time.Duration {
 func (p *portfolio) cooling() search.Cooling {
 	cooling := search.DefaultCooling()
 	cooling.Cold, cooling.Smoothing, cooling.Until = 3*cooling.Cold, 3*cooling.Smoothing, 0.9
-	if p.in.HasPrecedence() && p.in.Tasks.Times != nil {
-		cooling.Smoothing *= 3 // a task on a machine that suits it shortens all paths, not just the last
-	}
 	if p.w.perLateness > 0 {
 		cooling.Cold *= 5 // few tasks are late, so the value for each task understates a step
 	}

@@ -67,16 +67,28 @@ func (p *portfolio) tryRules() {
 	p.measure()
 	rules := p.rules()
 	first, rest := p.borrowed()
-	var builders []builder
-	for _, r := range rules {
-		builders = append(builders, r[0])
+	var recipes []recipe
+	for i := range rules {
+		recipes = append(recipes, recipe{&rules[i], rules[i].ladder[0]})
 	}
-	values := p.try(append(builders, first...))[:len(rules)]
-	builders = nil
+	values := p.tryRecipes(recipes, first)
 	for _, best := range model.SortedBy(values)[:min(len(rules), 2)] {
-		builders = append(builders, rules[best][1:]...)
+		for _, t := range rules[best].ladder[1:] {
+			recipes = append(recipes, recipe{&rules[best], t})
+		}
 	}
-	p.try(append(builders, rest...))
+	values = append(values, p.tryRecipes(recipes[len(rules):], rest)...)
+	best := model.SortedBy(values)[0]
+	p.leaveUnused(recipes[best], values[best])
+}
+
+// tryRecipes also tries the other builders, and returns the values of the recipes.
+func (p *portfolio) tryRecipes(recipes []recipe, others []builder) []float64 {
+	var builders []builder
+	for _, r := range recipes {
+		builders = append(builders, r.builder())
+	}
+	return p.try(append(builders, others...))[:len(recipes)]
 }
 
 // affordableWork is what the rules get of a run without a budget, in run times looked at.
@@ -106,13 +118,10 @@ func (p *portfolio) finished() bool {
 }
 
 // searchPays reports whether the search makes better use of time than more rules would.
-// It does not where it is slow to start, or each of its moves needs a long replay.
+// It does not where it is slow to start, or failures make each of its moves many long replays.
 func (p *portfolio) searchPays(limit time.Duration) bool {
 	const manyTasks = 2000
-	in := p.in
-	coupled := in.HasPrecedence() || in.Redirects() || in.HasFailures() || p.w.Objective[model.MAD] > 0
-	quickMoves := in.NumTasks() <= manyTasks || (!coupled && (in.Plain() || in.HasArrivals()))
-	return quickMoves && p.searchSetUp() < limit/4
+	return (p.in.NumTasks() <= manyTasks || !p.in.HasFailures()) && p.searchSetUp() < limit/4
 }
 
 // try scores each builder's plan in its own order and in the one that suits the objective.
@@ -157,7 +166,7 @@ func (p *portfolio) build(b builder, evaluations int64) (results []scored) {
 	}
 	results = append(results, j.score(meter.Context(), plan))
 	if evaluations > 1 && !meter.Expired() {
-		plan.Order = p.usualOrder(plan.Machine)
+		plan.Order = p.otherOrder(plan)
 		results = append(results, j.score(meter.Context(), plan))
 	}
 	p.judges <- j

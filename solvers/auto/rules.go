@@ -15,8 +15,21 @@ import (
 // builder makes a plan, or one with no machines if it cannot or ctx ends.
 type builder func(ctx context.Context) model.Plan
 
-// rule is one way to build a plan, on each of the terms that are worth a try, the likeliest first.
-type rule []builder
+// rule is one way to build a plan, with the terms that are worth a try, the likeliest first.
+type rule struct {
+	build  func(context.Context, terms) model.Plan
+	ladder []terms
+}
+
+// recipe is a rule on certain terms.
+type recipe struct {
+	*rule
+	terms
+}
+
+func (r recipe) builder() builder {
+	return func(ctx context.Context) model.Plan { return r.build(ctx, r.terms) }
+}
 
 // rules lists ours, the likeliest to win first.
 func (p *portfolio) rules() []rule {
@@ -27,7 +40,7 @@ func (p *portfolio) rules() []rule {
 		if in.HasArrivals() {
 			order = in.ArrivalOrder()
 		}
-		return []rule{{func(ctx context.Context) model.Plan { return list.MCTInOrder(ctx, in, order) }}}
+		return []rule{{func(ctx context.Context, _ terms) model.Plan { return list.MCTInOrder(ctx, in, order) }, []terms{{}}}}
 	}
 	var assigned, dispatched []rule
 	orders := p.orders
@@ -42,27 +55,27 @@ func (p *portfolio) rules() []rule {
 	if in.Plain() {
 		return assigned
 	}
+	if in.Redirects() { // only they heed the queues' room
+		return append(assigned, dispatched...)
+	}
 	return append(dispatched, assigned...)
 }
 
-func (p *portfolio) assigning(order []int32) (r rule) {
-	for _, t := range p.ladder(1, 0.5, 2, 0.2, 5, 16) {
-		r = append(r, func(ctx context.Context) model.Plan { return p.newTariff(t).assign(ctx, order) })
-	}
-	return r
+func (p *portfolio) assigning(order []int32) rule {
+	return rule{func(ctx context.Context, t terms) model.Plan { return p.newTariff(t).assign(ctx, order) }, p.ladder(1, 0.5, 2, 0.2, 5, 16)}
 }
 
 // dispatching starts with little patience, since a task that waits is passed by others that the
 // dispatcher does not foresee.
-func (p *portfolio) dispatching(order []int32) (r rule) {
+func (p *portfolio) dispatching(order []int32) rule {
 	patiences := []float64{0.1, 0.03, 0.3, 1, 2, 6}
 	if p.in.Tasks.Times != nil { // a machine that is slow for one task is fast for another
 		patiences = []float64{1, 2, 0.3, 6, 0.1}
 	}
-	for _, t := range p.ladder(patiences...) {
-		r = append(r, func(ctx context.Context) model.Plan { return dispatch(ctx, p.newTariff(t), order, p.lookahead()) })
+	build := func(ctx context.Context, t terms) model.Plan {
+		return dispatch(ctx, p.newTariff(t), order, p.lookahead())
 	}
-	return r
+	return rule{build, p.ladder(patiences...)}
 }
 
 func (p *portfolio) ladder(patiences ...float64) (all []terms) {
@@ -105,10 +118,11 @@ func (p *portfolio) borrowed() (first, rest []builder) {
 			return plan
 		})
 	}
-	for _, solver := range slices.Concat(online.Solvers(), list.Solvers(), costing.Solvers()) {
+	for _, solver := range slices.Concat(list.Solvers(), costing.Solvers(), online.Solvers()) {
 		switch info := solver.Info(); {
 		case info.Name == "mct" || (!few && (info.Name == "maxmin" || info.Name == "sufferage")):
-		case info.Name == "minmin" || (info.Kind == solvers.Online && p.w.Objective[model.MAD] > 0):
+		case (info.Name == "random" || info.Name == "round-robin") && p.in.HasQueueLimits(): // they resend lost tasks again and again
+		case info.Name == "minmin" || info.Name == "met" || (info.Kind == solvers.Online && p.w.Objective[model.MAD] > 0):
 			first = append(first, p.borrow(solver))
 		default:
 			rest = append(rest, p.borrow(solver))

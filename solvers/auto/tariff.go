@@ -1,11 +1,10 @@
 package auto
 
 import (
-	"context"
 	"math"
+	"slices"
 
 	"github.com/cloudsched/cloudsched/model"
-	"github.com/cloudsched/cloudsched/solvers/list"
 )
 
 // tariff estimates what a task adds to the objective on a machine, given when it would finish there.
@@ -18,6 +17,7 @@ type tariff struct {
 	// A finish after target costs perOverrun for each second.
 	target, perOverrun float64
 	failures           []failure // nil where no machine fails
+	shunned            []int32
 }
 
 type failure struct{ meanUpTime, repair float64 }
@@ -27,11 +27,12 @@ type terms struct {
 	patience float64 // the seconds of waiting that a task accepts to run a second less
 	target   float64 // the makespan to aim at
 	haste    float64 // the share of a finish after the target that adds to the makespan
+	shunned  []int32 // machines for the tasks that can run nowhere else
 }
 
 func (l *workload) newTariff(guess terms) *tariff {
 	in, w := l.in, l.w
-	t := &tariff{in: in, perFinish: w.perWait, perCoreSecond: w.perCoreSecond, perLateness: w.perLateness, target: guess.target, perOverrun: guess.haste * w.perMakespan}
+	t := &tariff{in: in, perFinish: w.perWait, perCoreSecond: w.perCoreSecond, perLateness: w.perLateness, shunned: guess.shunned, target: guess.target, perOverrun: guess.haste * w.perMakespan}
 	// Finishing early leaves room for others, whatever the objective.
 	const room = 0.01
 	t.perFinish = max(t.perFinish, room*w.perLateness, w.Objective[model.MAD]/float64(in.NumTasks()), math.SmallestNonzeroFloat32)
@@ -51,8 +52,24 @@ func (l *workload) newTariff(guess terms) *tariff {
 	return t
 }
 
-// runTimes is Instance.RunTimes with the restarts that a task should expect, were up-times exponential.
+// runTimes is expectedTimes without the shunned machines, unless the task has no other.
 func (f *tariff) runTimes(t int, buffer []float64) []float64 {
+	times := f.expectedTimes(t, buffer)
+	if f.shunned == nil {
+		return times
+	}
+	copy(buffer, times)
+	for _, k := range f.shunned {
+		buffer[k] = math.Inf(1)
+	}
+	if slices.Min(buffer) > math.MaxFloat64 {
+		return f.expectedTimes(t, buffer)
+	}
+	return buffer
+}
+
+// expectedTimes is Instance.RunTimes with the restarts that a task should expect, were up-times exponential.
+func (f *tariff) expectedTimes(t int, buffer []float64) []float64 {
 	times := f.in.RunTimes(t, buffer)
 	if f.failures == nil {
 		return times
@@ -83,29 +100,4 @@ func (f *tariff) charge(d demand, k int, runTime, finish float64) float64 {
 		charge += d.perLateness * (finish - d.due)
 	}
 	return charge
-}
-
-// assign gives each task in turn the machine with the lowest charge.
-func (f *tariff) assign(ctx context.Context, order []int32) model.Plan {
-	p, buffer := list.NewPlanner(ctx, f.in), make([]float64, f.in.NumMachines())
-	for _, task := range list.Feasible(f.in, order) {
-		if ctx.Err() != nil {
-			return model.Plan{}
-		}
-		t := int(task)
-		d, release, cores := f.demand(t), p.Release(t), f.in.Cores(t)
-		best, least, end := 0, math.Inf(1), 0.0
-		for k, runTime := range f.runTimes(t, buffer) {
-			finish := p.FreeAt(k, cores)
-			if finish < release {
-				finish = release
-			}
-			finish += runTime
-			if charge := f.charge(d, k, runTime, finish); charge < least {
-				best, least, end = k, charge, finish
-			}
-		}
-		p.CommitUntil(t, best, end)
-	}
-	return p.Plan()
 }

@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"github.com/cloudsched/cloudsched/model"
+	"github.com/cloudsched/cloudsched/solvers/auto/timeline"
 	"github.com/cloudsched/cloudsched/solvers/list"
 )
 
@@ -84,6 +85,7 @@ func (l *workload) longestChainFirst(scale func(t int) float64) []int32 {
 }
 
 // fewestSuccessorsFirst drains the queues before it fills them, since a task that is not yet released does not wait.
+// Heed is how much each further generation counts.
 func (l *workload) fewestSuccessorsFirst(heed float64) []int32 {
 	keys, mean := make([]float64, len(l.sizes)), 0.0
 	for _, size := range l.sizes {
@@ -94,7 +96,7 @@ func (l *workload) fewestSuccessorsFirst(heed float64) []int32 {
 		for _, next := range successors {
 			released[t] += (1 + heed*released[next]) / float64(len(l.in.After(int(next))))
 		}
-		keys[t] = l.sizes[t]+2*mean*released[t]
+		keys[t] = l.sizes[t] + 2*mean*released[t]
 	})
 	return model.SortedBy(keys)
 }
@@ -134,10 +136,14 @@ func (l *workload) smallestJobFirst() []int32 {
 	return pick(longestFirst, model.SortedBy(keys))
 }
 
-// usualOrder is the order that most often suits the objective, given the machines.
-func (l *workload) usualOrder(machine []int32) []int32 {
-	if l.w.linear && l.in.Tasks.Cores == nil && !l.in.HasPrecedence() {
-		return l.in.ShortestFirst(machine)
+// otherOrder is the order that most often suits the objective, given a plan's machines.
+func (l *workload) otherOrder(plan model.Plan) []int32 {
+	in := l.in
+	if plan.Order = l.orders[0]; l.w.linear && in.Tasks.Cores == nil && !in.HasPrecedence() {
+		plan.Order = in.ShortestFirst(plan.Machine)
 	}
-	return l.orders[0]
+	if in.Redirects() && !in.HasArrivals() {
+		return timeline.AdmissionOrder(in, plan)
+	}
+	return plan.Order
 }

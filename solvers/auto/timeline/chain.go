@@ -24,6 +24,7 @@ type chain struct {
 	changed  []bool    // by machine: since its lane was last kept
 	focus    []spot
 	drafts   [mostDrafts]draft
+	traded   lane
 	counts   []int32
 
 	_ [64]byte // keeps the next chain off this one's cache line

@@ -64,7 +64,7 @@ func TestEveryMoveGivesWhatTheReplayDoes(t *testing.T) {
 		}
 		c.refresh(0.5)
 		for move := range 100 {
-			if !c.step(c.unit()*float64(move%5)) && move > 0 {
+			if !c.step(c.unit*float64(move%5)) && move > 0 {
 				continue
 			}
 			checked++
@@ -156,7 +156,7 @@ func TestBestPlanHasItsValueWhateverTheFeatures(t *testing.T) {
 		first := c.bestValue
 		for _, heat := range []float64{3, 0.1, 0} {
 			c.spent, c.quota = 0, 20
-			c.sweep(stage{temperature: heat * c.unit(), blur: min(heat, 1), work: 100_000})
+			c.sweep(stage{temperature: heat * c.unit, blur: min(heat, 1), work: 100_000})
 		}
 		schedule := modeltest.Must(rqcsa.Replay(t.Context(), c.Instance, c.bestPlan(), rqcsa.Options{}))
 		if want := c.Objective.Value(&schedule.Metrics); !nearly(c.bestValue, want) || c.bestValue > first {

@@ -21,8 +21,8 @@ type cooling struct {
 	random        solvers.Rand
 	began         float64 // the share of the budget that was used before
 	cycles, cycle float64
-	unit          float64
-	hot, cold     float64 // in units
+	hot, cold     float64 // the cycle's first and last temperatures
+	hottest       float64
 	blur          float64 // at the start of a cycle
 	sweepWork     int64
 }
@@ -30,16 +30,19 @@ type cooling struct {
 func (p *problem) newCooling(chains int) *cooling {
 	const movesInCycle, plenty = 2500, 12_000 // for each task
 	tasks, work := float64(p.Tasks), p.workFor(chains)
-	c := &cooling{meter: p.meter, random: solvers.NewRand(p.seed, 0), began: p.meter.Fraction(), unit: p.unit()}
+	c := &cooling{meter: p.meter, random: solvers.NewRand(p.seed, 0), began: p.meter.Fraction()}
 	c.cycles = math.Ceil(work / p.moveWork() / (movesInCycle * tasks))
 	work /= c.cycles
 
 	// In a long spell tasks have near equals, so the last gains are smaller.
-	c.cold = min(0.005, 0.03/p.spell)
+	c.cold, c.hottest = p.unit*min(0.005, 0.03/p.spell), p.unit/2
+	if p.staggered { // who meets whom changes by leaps, and each leap delays a queue
+		c.hottest += 4*p.perDelay()*p.meanTime + p.PerWait*p.meanWait/2
+	}
 	// With few moves, a chain could not find its way back from a hot start.
-	const hottest, tooFew = 0.5, 1000 // times fewer than plenty
+	const tooFew = 1000 // times fewer than plenty
 	heat := min(max(1+math.Log(work/p.moveWork()/(plenty*tasks))/math.Log(tooFew), 0), 1)
-	c.hot, c.blur = c.cold*math.Pow(hottest/c.cold, heat), (1+heat)/2
+	c.hot, c.blur = c.cold*math.Pow(c.hottest/c.cold, heat), (1+heat)/2
 
 	const sweeps, longest = 150, 5e5
 	refresh := refreshWork * tasks
@@ -51,29 +54,33 @@ func (p *problem) newCooling(chains int) *cooling {
 func (c *cooling) now() (s stage, restart bool) {
 	cycle, done := math.Modf(c.cycles * min((c.meter.Fraction()-c.began)/(1-c.began), 1-1e-9))
 	if restart = cycle > c.cycle; restart {
-		const mildest, spread = 0.1, 15
-		c.cycle, c.hot = cycle, mildest*math.Pow(spread, c.random.Float64())
+		const mildest, spread = 0.05, 50
+		c.cycle, c.hot = cycle, c.hottest*mildest*math.Pow(spread, c.random.Float64())
 	}
 	const descent = 0.1 // the last share of a cycle, in which the temperature falls to 0
 	left := 1 - done
-	temperature := c.unit * c.cold * math.Pow(c.hot/c.cold, left) * min(left/descent, 1)
+	temperature := c.cold * math.Pow(c.hot/c.cold, left) * min(left/descent, 1)
 	return stage{temperature: temperature, blur: c.blur * left, work: c.sweepWork}, restart
 }
 
-// unit is roughly what a task of the mean run time adds to the objective.
-func (p *problem) unit() float64 {
-	const lateShare = 0.3 // of the tasks that a move puts off
-	in, tasks, machines := p.Instance, float64(p.Tasks), float64(p.Machines)
-	perSecond := p.PerWait + p.Objective[model.Makespan]/machines + p.PerJobtime/tasks
-	for k := range p.Machines {
-		perSecond += (p.PerCoreSecond[k] + p.PerAwakeSecond[k]) / machines
-	}
+// perDelay is roughly what a second's delay to one task adds to the objective.
+func (p *problem) perDelay() float64 {
+	const lateShare, queued = 0.3, 3 // of the tasks that a move puts off; their number
+	in, tasks := p.Instance, float64(p.Tasks)
+	perSecond := p.PerWait + p.PerJobtime/tasks
 	for t := range p.Tasks {
 		perSecond += lateShare * p.PerLateness * in.Priority(t) / tasks
 	}
-	const queued = 3 // tasks that a move puts off
-	perSecond += queued * p.Objective[model.MAD] / max(p.meanTime*tasks/machines, in.LastArrival())
-	return perSecond * p.meanTime
+	return perSecond + queued*p.Objective[model.MAD]/max(p.meanTime*tasks/float64(p.Machines), in.LastArrival())
+}
+
+// measureUnit is roughly what a task of the mean run time adds to the objective.
+func (p *problem) measureUnit() float64 {
+	perSecond := p.Objective[model.Makespan]
+	for k := range p.Machines {
+		perSecond += p.PerCoreSecond[k] + p.PerAwakeSecond[k]
+	}
+	return (perSecond/float64(p.Machines) + p.perDelay()) * p.meanTime
 }
 
 // meanSpell is the number of tasks in a task's spell, averaged over tasks.

@@ -1,7 +1,6 @@
 package timeline
 
 import (
-	"math"
 	"slices"
 
 	"github.com/cloudsched/cloudsched/model"
@@ -10,20 +9,21 @@ import (
 )
 
 // coupling lets a chain anneal where its lanes are an estimate: they keep the releases of the last
-// replay, and know of no queue limit or quantum. After a stride of moves a replay keeps or undoes
+// replay, and know of no queue limit, redirection or quantum. After a stride of moves a replay keeps or undoes
 // them all. The stride grows for as long as the estimate proves right, as a trust region does.
 type coupling struct {
-	engine *rqcsa.Engine
-	stride float64
+	engine        *rqcsa.Engine
+	stride        float64
+	guided, blind yield
 
 	trial    model.Plan
 	replayed model.Plan // the best
 
 	// Of the plan that was kept last.
-	kept      []lane
-	keptValue float64
-	byStart   []int32
-	index     []int32 // by task, in its lane
+	kept                    []lane
+	keptValue, keptSmoothed float64
+	byStart                 []int32
+	index                   []int32 // by task, in its lane
 
 	weights []float64 // by task
 	balance balance
@@ -92,59 +92,15 @@ func (c *chain) sortByStart(schedule *model.Schedule) {
 	}
 }
 
-func (c *chain) sweepByReplays(s stage) {
-	if c.expired {
-		return
-	}
-	const success, pace = 0.2, 0.2 // the share of strides to keep, and how quickly the stride adapts
-	for kept := c.keep(s.blur); c.spent < c.quota; {
-		c.spent++
-		if c.stray(s.temperature) {
-			schedule := c.replay()
-			if schedule == nil {
-				return
-			}
-			value := c.smoothed(c.Objective.Value(&schedule.Metrics), func(k int) float64 { return schedule.Loads[k].Finish })
-			if value-kept <= c.tolerance(s.temperature) {
-				c.follow(schedule)
-				kept, c.stride = c.keep(s.blur), min(c.stride*math.Exp(pace*(1-success)), 1+float64(c.Tasks)/8)
-			} else {
-				c.undo()
-				c.stride = max(c.stride*math.Exp(-pace*success), 1)
-			}
-		}
-		// A sweep starts with a refresh, so it is worth a few replays.
-		if !c.hasTime(max(s.work, 8*c.replayWork())) {
-			return
-		}
-	}
-}
-
-// stray makes a stride of moves, and reports whether that gave a new trial.
-func (c *chain) stray(temperature float64) bool {
-	made, wanted := 0, int(c.stride+c.random.Float64())
-	for limit := c.work + movesPerReplay*c.replayWork(); made < wanted && c.hasTime(limit); {
-		if c.step(temperature) {
-			made++
-		}
-	}
-	copy(c.trial.Machine, c.machine)
-	c.trial.Order = c.trial.Order[:0]
-	for _, l := range c.lanes {
-		c.trial.Order = l.appendTasks(c.trial.Order)
-	}
-	return made > 0
-}
-
-// keep fits the guide to the lanes of a replay, saves them, and returns their smoothed value.
-func (c *chain) keep(blur float64) float64 {
+// keep fits the guide to the lanes of a replay, and saves them.
+func (c *chain) keep(blur float64) {
 	c.refresh(blur)
 	for k, l := range c.lanes {
 		c.kept[k] = append(c.kept[k][:0], l...)
 	}
 	clear(c.changed)
 	c.sampleQueues()
-	return c.smoothed(c.keptValue, func(k int) float64 { return c.lanes[k].finish() })
+	c.keptSmoothed = c.smoothed(c.keptValue, func(k int) float64 { return c.lanes[k].finish() })
 }
 
 func (c *chain) undo() {

@@ -64,7 +64,9 @@ func (c *chain) guess(d *draft, change *edit, startAt float64) {
 	gone, come := 0.0, 0.0
 	for i := change.cut; i < change.cut+change.count; i++ {
 		d.outlook -= l[i].cost
-		gone += l[i].time * c.share(&l[i], d.k)
+		if gone += l[i].time * c.share(&l[i], d.k); c.kinds[d.k] == timeShared { // it slowed the others as they slowed it
+			d.outlook -= (c.perFinish + c.PerLateness) * l[i].wait()
+		}
 	}
 	for i := range change.coming {
 		e := c.newEntry(change.coming[i].task, d.k)
@@ -72,8 +74,11 @@ func (c *chain) guess(d *draft, change *edit, startAt float64) {
 		d.outlook += c.cost(&e, d.k)
 		come += e.time * c.share(&e, d.k)
 	}
-	if last := len(l) - 1; last >= 0 {
-		d.outlook += c.putOff(d.k, min(change.cut, last), -gone*(1+hope)) + c.putOff(d.k, min(change.put, last), come*(1-hope))
+	if change.count > 0 {
+		d.outlook += c.putOff(d.k, change.cut, -gone*(1+hope))
+	}
+	if put := change.put; put > 0 && put < len(l) && l[put].since == l[put-1].since { // else it may find room to spare
+		d.outlook += c.putOff(d.k, put, come*(1-hope))
 	}
 	if c.Instance.Machines[d.k].Wake != nil && min(change.cut, change.put) == 0 {
 		d.outlook = math.Inf(-1) // it may wake at another time, or never

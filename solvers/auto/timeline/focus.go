@@ -8,12 +8,12 @@ type spot struct {
 	time    float64
 }
 
-// findFocus samples the tasks by blame. Where a few late or last tasks make up the objective,
+// findFocus samples the tasks by blame. Where a few late, last or waiting tasks make up the objective,
 // moves of the others seldom help.
 func (c *chain) findFocus() {
 	const spots = 128
 	c.focus = c.focus[:0]
-	if c.limits == nil && !c.spanCounts {
+	if c.limits == nil && !c.spanCounts && !c.fewWait() {
 		return
 	}
 	total := 0.0
@@ -29,7 +29,9 @@ func (c *chain) findFocus() {
 	})
 }
 
-// eachBlame visits the tasks with the weight of the late and last ones that they hold up.
+func (p *problem) fewWait() bool { return p.meanWait < p.meanTime/2 }
+
+// eachBlame visits the tasks with the weight of the late, last and waiting ones that they hold up.
 func (c *chain) eachBlame(visit func(k int32, e *entry, blame float64)) {
 	const fading = 0.9 // from one task to the one before it
 	for k, l := range c.lanes {
@@ -39,6 +41,9 @@ func (c *chain) eachBlame(visit func(k int32, e *entry, blame float64)) {
 				blame = 0
 			}
 			blame += above(c.weight(&l[i]), c.perFinish)
+			if c.fewWait() {
+				blame += c.PerWait * min(l[i].wait()/c.meanTime, 1)
+			}
 			visit(int32(k), &l[i], blame)
 			if blame *= fading; blame < math.SmallestNonzeroFloat32 { // or it would pass through the slow subnormal numbers
 				blame = 0

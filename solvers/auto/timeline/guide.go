@@ -12,7 +12,8 @@ type guide struct {
 	perFinish         float64
 	perRun            float64 // beyond what perFinish counts
 	perCoreSecond     []float64
-	limits            []limit // by task; nil where all tasks' finishes cost the same
+	fees              []float64 // by machine, for each task
+	limits            []limit   // by task; nil where all tasks' finishes cost the same
 	jobCurvature      float64
 	spans             []crest // by machine
 	span, perMakespan float64 // the makespan at the last refresh, and its rate
@@ -46,7 +47,10 @@ func (c crest) slope(finish float64) float64 { return 2 * c.curvature * above(fi
 
 func newGuide(p *problem) guide {
 	in := p.Instance
-	g := guide{perRun: p.PerRun - p.PerWait, perCoreSecond: p.PerCoreSecond, spans: make([]crest, p.Machines), machineShares: make([]float64, p.Machines)}
+	g := guide{
+		perRun: p.PerRun - p.PerWait, perCoreSecond: p.PerCoreSecond, fees: make([]float64, p.Machines), spans: make([]crest, p.Machines),
+		machineShares: make([]float64, p.Machines),
+	}
 	if p.jobs != nil {
 		g.taskShares = make([]float64, p.Tasks)
 	}
@@ -63,7 +67,7 @@ func newGuide(p *problem) guide {
 
 // cost is what a task adds to the guide on machine k.
 func (g *guide) cost(e *entry, k int32) float64 {
-	cost := g.perFinish*(e.finish-e.arrival) + (g.perRun+g.perCoreSecond[k]*float64(e.cores))*e.time
+	cost := g.fees[k] + g.perFinish*(e.finish-e.arrival) + (g.perRun+g.perCoreSecond[k]*float64(e.cores))*e.time
 	if g.limits != nil {
 		limit := &g.limits[e.task]
 		cost += limit.perLateness*above(e.finish, limit.due) + crest{limit.jobLevel, g.jobCurvature}.cost(e.finish) +
@@ -97,6 +101,7 @@ func (c *chain) refresh(blur float64) {
 	if c.jobs != nil {
 		c.levelJobs(width(0.1, 3))
 	}
+	c.shareWakeTimes(3 * blur * blur)
 	if c.Instance.HasPrecedence() {
 		c.weighSuccessors()
 	}
@@ -111,6 +116,16 @@ func (c *chain) refresh(blur float64) {
 	}
 	c.findFocus()
 	c.work += refreshWork * int64(c.Tasks)
+}
+
+// shareWakeTimes charges the wait for a machine to wake to all its tasks. Otherwise no single
+// move would gain by taking one away, and the machine would never be left asleep.
+func (c *chain) shareWakeTimes(weight float64) {
+	for k, l := range c.lanes {
+		if wake := c.Instance.Machines[k].Wake; wake != nil {
+			c.fees[k] = weight * c.PerWait * *wake / float64(max(len(l), 1))
+		}
+	}
 }
 
 func (c *chain) levelMachines(width float64) {

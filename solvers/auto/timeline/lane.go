@@ -21,6 +21,8 @@ type entry struct {
 	since float64
 }
 
+func (e *entry) wait() float64 { return e.finish - e.time - e.arrival }
+
 // waits reports whether a task is in the queue by the given time. One that arrives just then is
 // not: the replay offers it only after the waiting tasks have had their turn.
 func waits(arrival, time float64) bool { return !model.NotAfter(time, arrival) }

@@ -21,7 +21,7 @@ type ledger struct {
 func (c *chain) exactCost(k int32, tasks lane) (cost float64) {
 	for i := range tasks {
 		e := &tasks[i]
-		cost += c.PerWait*(e.finish-e.time-e.arrival) + (c.PerRun+c.PerCoreSecond[k]*float64(e.cores))*e.time
+		cost += c.PerWait*e.wait() + (c.PerRun+c.PerCoreSecond[k]*float64(e.cores))*e.time
 		if c.PerLateness > 0 {
 			if limit := &c.limits[e.task]; !model.NotAfter(e.finish, limit.due) {
 				cost += limit.perLateness * (e.finish - limit.due)

@@ -37,19 +37,29 @@ func (c *chain) propose() []draft {
 	return c.pass(a, i, b, c.partner(&from[i], c.lanes[b]))
 }
 
-// shift moves task i of machine k to another place in its lane.
+// shift moves task i of machine k to another place in its lane, or has it trade places with the task there.
 func (c *chain) shift(k int32, i int) []draft {
 	l := c.lanes[k]
 	put := i + c.offset()
-	if c.random.IntN(4) == 0 {
+	switch draw := c.random.IntN(4); {
+	case draw == 0:
 		put = c.placeFor(&l[i], k)
-	} else if put >= i {
+	case draw == 1 && c.staggered: // through a long queue
+		put = l.startedBy(l[i].arrival + 2*c.random.Float64()*(l[i].finish-l[i].arrival))
+	case put >= i:
 		put += 2
 	}
 	if put < 0 || put > len(l) || put == i || put == i+1 || (put < i && !waits(l[i].arrival, l[put].finish)) {
 		return nil
 	}
-	c.begin(&c.drafts[0], k, edit{cut: i, count: 1, coming: l[i : i+1], put: put})
+	change := edit{cut: i, count: 1, coming: l[i : i+1], put: put}
+	if c.random.IntN(3) == 0 {
+		first, last := min(i, put), max(i, put-1)
+		c.traded = append(c.traded[:0], l[first:last+1]...)
+		c.traded[0], c.traded[last-first] = l[last], l[first]
+		change = edit{cut: first, count: len(c.traded), coming: c.traded, put: first}
+	}
+	c.begin(&c.drafts[0], k, change)
 	return c.drafts[:1]
 }
 

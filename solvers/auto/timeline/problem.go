@@ -26,8 +26,9 @@ type problem struct {
 	firstArrivals float64
 
 	// Of the first plan.
-	meanTime float64
-	spell    float64 // the tasks in a task's spell, on average
+	meanTime, meanWait float64
+	unit               float64 // see measureUnit
+	spell              float64 // the tasks in a task's spell, on average
 }
 
 // kind is the way in which a machine runs its lane.
@@ -46,9 +47,9 @@ func newProblem(meter *solvers.Meter, space *search.Space, seed uint64, plan mod
 		return nil, err
 	}
 	p := &problem{
-		Space: space, meter: meter, seed: seed,
+		Space: space, meter: meter, seed: seed, meanWait: schedule.Metrics.Wait,
 		first:      model.Plan{Machine: plan.Machine, Order: byStart(schedule.Plan.Order, schedule)},
-		coupled:    space.Objective[model.MAD] > 0 || (!in.Plain() && (in.HasQueueLimits() || !space.MachinesAreIndependent())),
+		coupled:    isCoupled(space),
 		staggered:  in.HasArrivals() || in.HasPrecedence(),
 		spanCounts: space.Objective[model.Makespan]+slices.Max(space.PerAwakeSecond) > 0,
 	}
@@ -61,6 +62,7 @@ func newProblem(meter *solvers.Meter, space *search.Space, seed uint64, plan mod
 	if p.meanTime == 0 {
 		p.meanTime = 1
 	}
+	p.unit = p.measureUnit()
 	if space.PerJobtime > 0 {
 		p.jobs, p.firstArrivals = make([][]int32, in.NumJobs()), search.FirstArrivals(in)
 		for t := range space.Tasks {
@@ -68,6 +70,12 @@ func newProblem(meter *solvers.Meter, space *search.Space, seed uint64, plan mod
 		}
 	}
 	return p, nil
+}
+
+// isCoupled leaves out the queue limits of a batch, whose tasks are let in in the plan's order anyway.
+func isCoupled(space *search.Space) bool {
+	in := space.Instance
+	return space.Objective[model.MAD] > 0 || (!in.Plain() && !space.MachinesAreIndependent()) || (in.HasQueueLimits() && in.HasArrivals())
 }
 
 func kindOf(machine *model.Machine) kind {

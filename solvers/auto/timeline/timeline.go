@@ -15,15 +15,14 @@ import (
 
 // Suits reports whether Anneal is the better search for the space.
 func Suits(space *search.Space) bool {
-	in := space.Instance
 	switch {
-	case in.HasFailures() || in.Redirects(): // a task's machine is not the plan's to choose
+	case space.Instance.HasFailures(): // a plan has no one timeline
 		return false
 	case space.Objective[model.MAD] > 0:
 		return space.Tasks*space.Machines <= mostQueueLengths
 	}
 	// Where sums say all, the shared moves take constant time, and ours that of a lane.
-	const longLane = 200
+	const longLane = 80
 	return space.Ordered() || space.Tasks <= longLane*space.Machines
 }
 
