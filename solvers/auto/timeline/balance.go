@@ -6,9 +6,12 @@ import "slices"
 const mostQueueLengths = 1 << 24
 
 // balance holds every machine's queue length at each instant when tasks are released, which is
-// when mad is sampled. With queue limits, time sharing or precedence it is an estimate.
+// when mad is sampled. With queue limits or precedence it is an estimate.
+//
+// Under time sharing the tasks beyond the number of cores wait. There the table has the tasks
+// present less the cores, which may be below 0.
 type balance struct {
-	machines int
+	*problem
 	instants []float64
 	released []int32  // by task: its instant
 	queues   []int32  // by instant, then machine
@@ -28,7 +31,7 @@ type sample struct {
 
 func newSample(queues []int32) (s sample) {
 	for _, queue := range queues {
-		s.total += queue
+		s.total += max(queue, 0)
 	}
 	s.pivot = s.total / int32(len(queues))
 	for _, queue := range queues {
@@ -49,7 +52,7 @@ func (s *sample) deviation(machines int) int {
 
 // reset samples the lanes, and returns its work.
 func (b *balance) reset(lanes []lane, releases []float64) int64 {
-	if b.machines = len(lanes); !b.stillHolds(releases) {
+	if !b.stillHolds(releases) {
 		b.instants = append(b.instants[:0], releases...)
 		slices.Sort(b.instants)
 		b.instants, b.released = slices.Compact(b.instants), b.released[:0]
@@ -59,17 +62,20 @@ func (b *balance) reset(lanes []lane, releases []float64) int64 {
 		}
 	}
 	count := len(b.instants)
-	b.queues, b.samples, b.steps = zeroed(b.queues, (count+1)*b.machines), b.samples[:0], zeroed(b.steps, count+1)
+	b.queues, b.samples, b.steps = zeroed(b.queues, (count+1)*b.Machines), b.samples[:0], zeroed(b.steps, count+1)
 	b.low, b.high = 0, 0
 	for k, l := range lanes {
+		if b.kinds[k] == timeShared {
+			b.queues[k] -= int32(b.Instance.Machines[k].Cores)
+		}
 		for i := range l {
-			first, end := b.waiting(&l[i])
-			b.queues[first*b.machines+k]++
-			b.queues[end*b.machines+k]--
+			first, end := b.waiting(&l[i], int32(k))
+			b.queues[first*b.Machines+k]++
+			b.queues[end*b.Machines+k]--
 		}
 	}
-	for i := b.machines; i < len(b.queues); i++ {
-		b.queues[i] += b.queues[i-b.machines]
+	for i := b.Machines; i < len(b.queues); i++ {
+		b.queues[i] += b.queues[i-b.Machines]
 	}
 	for at := range count {
 		b.samples = append(b.samples, newSample(b.queuesAt(at)))
@@ -83,12 +89,15 @@ func (b *balance) stillHolds(releases []float64) bool {
 
 func zeroed[T any](items []T, size int) []T { return append(items[:0], make([]T, size)...) }
 
-func (b *balance) queuesAt(instant int) []int32 { return b.queues[instant*b.machines:][:b.machines] }
+func (b *balance) queuesAt(instant int) []int32 { return b.queues[instant*b.Machines:][:b.Machines] }
 
 // waiting is the range of instants at which a task waits. Waits are mostly short, so it gallops.
-func (b *balance) waiting(e *entry) (first, end int) {
-	first, start := int(b.released[e.task]), justBefore(e.finish-e.time)
-	if start <= e.arrival+1e-15*e.time { // what the subtraction may have left
+func (b *balance) waiting(e *entry, k int32) (first, end int) {
+	first, start := int(b.released[e.task]), justBefore(e.start)
+	if b.kinds[k] == timeShared {
+		start = justBefore(e.finish)
+	}
+	if start <= e.arrival {
 		return first, first
 	}
 	end, size := first, 1
@@ -110,16 +119,16 @@ func (b *balance) note(drafts []draft, lanes []lane) int64 {
 	tasks := 0
 	for i := range drafts {
 		d := &drafts[i]
-		b.step(i, lanes[d.k][d.first:d.rest], -1)
-		b.step(i, d.entries, 1)
+		b.step(i, d.k, lanes[d.k][d.first:d.rest], -1)
+		b.step(i, d.k, d.entries, 1)
 		tasks += len(d.entries)
 	}
 	return int64(2*entryWork*tasks + instantWork*max(b.high-b.low, 0))
 }
 
-func (b *balance) step(draft int, tasks lane, sign int32) {
+func (b *balance) step(draft int, k int32, tasks lane, sign int32) {
 	for i := range tasks {
-		if first, end := b.waiting(&tasks[i]); first < end {
+		if first, end := b.waiting(&tasks[i], k); first < end {
 			b.steps[first][draft] += sign
 			b.steps[end][draft] -= sign
 			b.low, b.high = min(b.low, first), max(b.high, end)
@@ -144,21 +153,21 @@ func (b *balance) rise(drafts []draft) float64 {
 	rise := 0
 	b.eachChange(func(at int, changes *[mostDrafts]int32) {
 		s, queues := b.samples[at], b.queuesAt(at)
-		rise -= s.deviation(b.machines)
+		rise -= s.deviation(b.Machines)
 		for i := range drafts {
 			queue := queues[drafts[i].k]
 			s.count(queue, -1)
 			s.count(queue+changes[i], 1)
-			s.total += changes[i]
+			s.total += max(queue+changes[i], 0) - max(queue, 0)
 		}
 		// At a mean of exactly pivot + 1, the queues of that length count as above and add nothing.
-		if over := int(s.total) - int(s.pivot)*b.machines; over < 0 || over > b.machines {
+		if over := int(s.total) - int(s.pivot)*b.Machines; over < 0 || over > b.Machines {
 			b.row = append(b.row[:0], queues...)
 			s = changed(b.row, drafts, changes)
 		}
-		rise += s.deviation(b.machines)
+		rise += s.deviation(b.Machines)
 	})
-	return 2 * float64(rise) / float64(b.machines*len(b.instants))
+	return 2 * float64(rise) / float64(b.Machines*len(b.instants))
 }
 
 // adopt makes the noted move.

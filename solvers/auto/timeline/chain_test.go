@@ -122,7 +122,9 @@ func TestBalanceGivesTheReplaysMAD(t *testing.T) {
 	for seed := range uint64(500) {
 		spec := independent(seed).Spec
 		for k := range spec.Machines {
-			spec.Machines[k].TimeShared = false
+			if machine := &spec.Machines[k]; machine.TimeShared { // where all that wait for it to open count
+				machine.Ready, machine.Wake = 0, nil
+			}
 		}
 		c := randomChain(t, modeltest.Must(model.New(spec)), "mad", seed)
 		if !c.MachinesAreIndependent() {

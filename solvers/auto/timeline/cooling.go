@@ -28,7 +28,10 @@ type cooling struct {
 }
 
 func (p *problem) newCooling(chains int) *cooling {
-	const movesInCycle, plenty = 2500, 12_000 // for each task
+	movesInCycle, plenty := 2500.0, 12_000.0 // for each task
+	if p.coupled {
+		movesInCycle = 700
+	}
 	tasks, work := float64(p.Tasks), p.workFor(chains)
 	c := &cooling{meter: p.meter, random: solvers.NewRand(p.seed, 0), began: p.meter.Fraction()}
 	c.cycles = math.Ceil(work / p.moveWork() / (movesInCycle * tasks))

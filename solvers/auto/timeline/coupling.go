@@ -32,7 +32,7 @@ type coupling struct {
 func newCoupling(p *problem) *coupling {
 	return &coupling{
 		engine: rqcsa.NewEngine(p.Instance, rqcsa.Options{Seed: p.seed}), stride: 1, kept: make([]lane, p.Machines),
-		byStart: slices.Clone(p.first.Order), index: make([]int32, p.Tasks), weights: make([]float64, p.Tasks),
+		byStart: slices.Clone(p.first.Order), index: make([]int32, p.Tasks), weights: make([]float64, p.Tasks), balance: balance{problem: p},
 	}
 }
 

@@ -10,7 +10,7 @@ const (
 	refreshWork  = 60 // for each task
 
 	// movesPerReplay limits the moves between two replays to this many times a replay's work.
-	movesPerReplay = 8
+	movesPerReplay = 5
 )
 
 func (p *problem) replayWork() int64 { return 2000 + 250*int64(p.Tasks) }

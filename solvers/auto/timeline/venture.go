@@ -35,7 +35,7 @@ func (y *yield) note(gain float64, work int64) {
 
 // blindShare is how often to replay a single move whatever its estimate, which may be blind to its worth.
 func (c *coupling) blindShare() float64 {
-	const least, most = 0.05, 0.97
+	const least, most = 0.1, 0.97
 	blind, guided := c.blind.gain*c.guided.work, c.guided.gain*c.blind.work
 	if !(blind+guided > 0) {
 		return 0.5
