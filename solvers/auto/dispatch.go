@@ -27,6 +27,7 @@ type dispatcher struct {
 	front     []int32
 	back      list.Heap
 	lookahead int
+	looked    int64     // at run times, or about as long
 	claims    []float64 // by machine: the work of the tasks that chose to wait for it at this event
 	buffer    []float64
 }
@@ -69,6 +70,7 @@ func dispatch(ctx context.Context, f *tariff, priority []int32, lookahead int) m
 		}
 		d.startWaiting()
 	}
+	f.looked.Add(d.looked)
 	return d.plan
 }
 
@@ -147,6 +149,7 @@ func (d *dispatcher) tryToStart(t int) bool {
 	need, cores, memory := d.demand(t), d.in.Cores(t), d.in.Memory(t)
 	best, least, spare := 0, math.Inf(1), math.MaxInt
 	runTimes := d.runTimes(t, d.buffer)
+	d.looked += 2 * int64(len(runTimes)+4)
 	for k, runTime := range runTimes {
 		s, start, left := &d.stations[k], d.now, math.MaxInt
 		switch {

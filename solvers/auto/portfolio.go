@@ -113,15 +113,21 @@ func (p *portfolio) finished() bool {
 		const share = 0.25
 		return meter.Fraction() > share && p.searchPays(budget.Time)
 	default:
-		return budget.Evals == 0 && meter.Spent()*p.buildWork() > affordableWork
+		return budget.Evals == 0 && meter.Spent()*p.buildWork()+p.looked.Load() > affordableWork
 	}
 }
 
 // searchPays reports whether the search makes better use of time than more rules would.
-// It does not where it is slow to start, or failures make each of its moves many long replays.
+// It does not where it is slow to start, or needs many long replays.
 func (p *portfolio) searchPays(limit time.Duration) bool {
-	const manyTasks = 2000
-	return (p.in.NumTasks() <= manyTasks || !p.in.HasFailures()) && p.searchSetUp() < limit/4
+	const manyTasks, fewReplays = 2000, 60
+	switch in := p.in; {
+	case in.HasFailures() && in.NumTasks() > manyTasks:
+		return false
+	case in.HasPrecedence() || in.Redirects() || p.w.Objective[model.MAD] > 0:
+		return fewReplays*p.replayTime < limit
+	}
+	return p.searchSetUp() < limit/4
 }
 
 // try scores each builder's plan in its own order and in the one that suits the objective.

@@ -3,6 +3,7 @@ package auto
 import (
 	"math"
 	"slices"
+	"sync/atomic"
 
 	"github.com/cloudsched/cloudsched/model"
 )
@@ -10,6 +11,7 @@ import (
 // tariff estimates what a task adds to the objective on a machine, given when it would finish there.
 type tariff struct {
 	in            *model.Instance
+	looked        *atomic.Int64
 	perFinish     float64
 	perRun        float64 // beyond what perFinish counts
 	perCoreSecond []float64
@@ -32,7 +34,7 @@ type terms struct {
 
 func (l *workload) newTariff(guess terms) *tariff {
 	in, w := l.in, l.w
-	t := &tariff{in: in, perFinish: w.perWait, perCoreSecond: w.perCoreSecond, perLateness: w.perLateness, shunned: guess.shunned, target: guess.target, perOverrun: guess.haste * w.perMakespan}
+	t := &tariff{in: in, looked: &l.looked, perFinish: w.perWait, perCoreSecond: w.perCoreSecond, perLateness: w.perLateness, shunned: guess.shunned, target: guess.target, perOverrun: guess.haste * w.perMakespan}
 	// Finishing early leaves room for others, whatever the objective.
 	const room = 0.01
 	t.perFinish = max(t.perFinish, room*w.perLateness, w.Objective[model.MAD]/float64(in.NumTasks()), math.SmallestNonzeroFloat32)

@@ -2,19 +2,22 @@ package auto
 
 import (
 	"math"
+	"sync/atomic"
 
 	"github.com/cloudsched/cloudsched/model"
 	"github.com/cloudsched/cloudsched/solvers/auto/timeline"
 	"github.com/cloudsched/cloudsched/solvers/list"
 )
 
-// workload is what the rules know of an instance. Once measured it does not change.
+// workload is what the rules know of an instance. Once measured, only looked changes.
 type workload struct {
 	in    *model.Instance
 	w     *weights
 	sizes []float64 // by task: its shortest run time
 	// orders are the priorities that suit the objective, the likeliest first.
 	orders [][]int32
+	// looked is the dispatchers' work so far, which the size of the instance does not tell.
+	looked atomic.Int64
 }
 
 func (l *workload) measure() {

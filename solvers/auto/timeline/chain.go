@@ -68,7 +68,9 @@ func (c *chain) load(plan model.Plan) {
 		c.link(k, 0, len(l))
 		d.entries = slices.Grow(d.entries[:0], len(l))
 		for c.begin(d, k, edit{}); !d.settled; {
-			c.advance(d, 1)
+			if c.advance(d, 1); c.expired {
+				return
+			}
 		}
 		copy(l, d.entries)
 		c.link(k, 0, len(l))
@@ -105,7 +107,9 @@ func (c *chain) newEntry(t, k int32) entry {
 
 // sweep anneals until the stage's work is done or the chain's quota is spent.
 func (c *chain) sweep(s stage) {
-	c.work, c.checked = 0, 0
+	if c.work, c.checked = 0, 0; c.expired {
+		return
+	}
 	if c.coupled {
 		c.sweepByReplays(s)
 		return

@@ -17,14 +17,15 @@ type stage struct {
 // cooling divides the budget into cycles. A small instance gets several, of different heat,
 // each from the best plan so far.
 type cooling struct {
-	meter         *solvers.Meter
-	random        solvers.Rand
-	began         float64 // the share of the budget that was used before
-	cycles, cycle float64
-	hot, cold     float64 // the cycle's first and last temperatures
-	hottest       float64
-	blur          float64 // at the start of a cycle
-	sweepWork     int64
+	meter            *solvers.Meter
+	random           solvers.Rand
+	began            float64 // the share of the budget that was used before
+	worked, mostWork float64
+	cycles, cycle    float64
+	hot, cold        float64 // the cycle's first and last temperatures
+	hottest          float64
+	blur             float64 // at the start of a cycle
+	sweepWork        int64
 }
 
 func (p *problem) newCooling(chains int) *cooling {
@@ -32,8 +33,14 @@ func (p *problem) newCooling(chains int) *cooling {
 	if p.coupled {
 		movesInCycle = 700
 	}
+	c := &cooling{meter: p.meter, random: solvers.NewRand(p.seed, 0), mostWork: math.Inf(1)}
+	if p.meter.Budget() == (solvers.Budget{}) {
+		// The work of an evaluation is a guess, so the work has its own limit.
+		c.mostWork = 2 * p.defaultWork()
+		p.meter.DefaultEvals(p.meter.Spent() + 1 + int64(p.defaultWork()/p.evalWork()))
+	}
+	c.began = p.meter.Fraction()
 	tasks, work := float64(p.Tasks), p.workFor(chains)
-	c := &cooling{meter: p.meter, random: solvers.NewRand(p.seed, 0), began: p.meter.Fraction()}
 	c.cycles = math.Ceil(work / p.moveWork() / (movesInCycle * tasks))
 	work /= c.cycles
 
@@ -53,9 +60,13 @@ func (p *problem) newCooling(chains int) *cooling {
 	return c
 }
 
+func (c *cooling) progress() float64 {
+	return max((c.meter.Fraction()-c.began)/(1-c.began), c.worked/c.mostWork)
+}
+
 // now is the stage that the budget has reached, and whether it begins a further cycle.
 func (c *cooling) now() (s stage, restart bool) {
-	cycle, done := math.Modf(c.cycles * min((c.meter.Fraction()-c.began)/(1-c.began), 1-1e-9))
+	cycle, done := math.Modf(c.cycles * min(c.progress(), 1-1e-9))
 	if restart = cycle > c.cycle; restart {
 		const mildest, spread = 0.05, 50
 		c.cycle, c.hot = cycle, c.hottest*mildest*math.Pow(spread, c.random.Float64())

@@ -23,6 +23,10 @@ func (c *chain) advanceCores(d *draft, tasks int) {
 	const fewest = 4 // by then the tasks have mostly found their new gaps, and the last one's delay stands for the rest
 	d.extend(l, max(tasks, fewest))
 	for ; d.ran < len(d.entries); d.ran++ {
+		if !c.hasTime(math.MaxInt64) { // each start may look far for a task that many have passed
+			d.outlook = math.Inf(1)
+			return
+		}
 		d.bringForward(c.nextToStart(d))
 		e := &d.entries[d.ran]
 		finish := d.now + e.time
@@ -32,7 +36,7 @@ func (c *chain) advanceCores(d *draft, tasks int) {
 		e.start, e.finish = d.now, finish
 		e.cost = c.cost(e, d.k)
 		d.rise, d.reach = d.rise+e.cost, max(d.reach, finish)
-		d.admit(occupant{end: finish, memory: c.Instance.Memory(int(e.task)), cores: e.cores})
+		c.occupy(d, e)
 	}
 	switch {
 	case d.rest == len(l):
@@ -58,9 +62,9 @@ func (c *chain) openCores(d *draft) {
 	}
 	for i := d.first - 1; i >= 0 && l[i].reach > d.now; i-- {
 		if e := &l[i]; e.finish > d.now {
-			d.admit(occupant{end: e.finish, memory: c.Instance.Memory(int(e.task)), cores: e.cores})
+			c.occupy(d, e)
 		}
-		c.work += entryWork
+		c.work += 2
 	}
 }
 
@@ -69,12 +73,10 @@ func (c *chain) openCores(d *draft) {
 func (c *chain) nextToStart(d *draft) int {
 	l := c.lanes[d.k]
 	for {
-		for len(d.running) > 0 && model.NotAfter(d.firstEnd(), d.now) {
-			d.release()
-		}
+		c.vacate(d)
 		at, overtaken := d.ran, math.Inf(1)
 		if !waits(d.entries[at].arrival, d.now) && c.staggered {
-			earliest := d.earliest(l)
+			earliest := c.earliest(d)
 			if waits(earliest, d.now) {
 				if at, _ = d.firstBy(l, max(justBefore(d.now), earliest)); c.fits(d, at) {
 					return at
@@ -88,7 +90,24 @@ func (c *chain) nextToStart(d *draft) int {
 		if c.fits(d, at) {
 			return at
 		}
-		d.now = min(overtaken, d.firstEnd())
+		d.now = min(overtaken, d.running.Top().Key)
+	}
+}
+
+func (c *chain) occupy(d *draft, e *entry) {
+	d.running.Push(e.finish, e.task)
+	d.freeCores, d.usedMemory = d.freeCores-e.cores, d.usedMemory+c.Instance.Memory(int(e.task))
+	c.work += entryWork
+}
+
+// vacate frees what the finished tasks held.
+func (c *chain) vacate(d *draft) {
+	for d.running.Len() > 0 && model.NotAfter(d.running.Top().Key, d.now) {
+		t := int(d.running.Pop().Value)
+		d.freeCores, d.usedMemory = d.freeCores+int32(c.Instance.Cores(t)), d.usedMemory-c.Instance.Memory(t)
+	}
+	if d.running.Len() == 0 {
+		d.usedMemory = 0 // whatever rounding has left
 	}
 }
 

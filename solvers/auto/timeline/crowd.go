@@ -1,48 +1,26 @@
 package timeline
 
-import "math"
+import (
+	"math"
+
+	"github.com/cloudsched/cloudsched/solvers/list"
+)
 
 // crowd is what a draft knows of a machine that runs several tasks at once.
 type crowd struct {
 	guessed bool // the draft is not yet open
 	change  edit
 
-	running    []occupant // the first to end is last
+	running    list.Heap // by end: tasks, or under time sharing their indexes in the draft
 	freeCores  int32
 	usedMemory float64
 	reach      float64 // the last finish so far
 	horizon    float64 // the last finish, old or new, of the tasks that have changed
 }
 
-type occupant struct {
-	end, memory float64
-	cores, at   int32 // at is its index in the draft
-}
-
-func (r *crowd) admit(o occupant) {
-	at := len(r.running)
-	r.running = append(r.running, o)
-	for ; at > 0 && r.running[at-1].end < o.end; at-- {
-		r.running[at] = r.running[at-1]
-	}
-	r.running[at] = o
-	r.freeCores, r.usedMemory = r.freeCores-o.cores, r.usedMemory+o.memory
-}
-
-func (r *crowd) firstEnd() float64 { return r.running[len(r.running)-1].end }
-
-func (r *crowd) release() occupant {
-	last := len(r.running) - 1
-	o := r.running[last]
-	r.running, r.freeCores, r.usedMemory = r.running[:last], r.freeCores+o.cores, r.usedMemory-o.memory
-	if last == 0 {
-		r.usedMemory = 0 // whatever rounding has left
-	}
-	return o
-}
-
 func (c *chain) emptyCrowd(d *draft) {
-	d.guessed, d.running, d.freeCores, d.usedMemory, d.reach = false, d.running[:0], int32(c.Instance.Machines[d.k].Cores), 0, 0
+	d.running.Clear()
+	d.guessed, d.freeCores, d.usedMemory, d.reach = false, int32(c.Instance.Machines[d.k].Cores), 0, 0
 }
 
 // share is the part of machine k that a task takes, in cores or memory.

@@ -35,7 +35,7 @@ func with(coming lane, put int) edit { return edit{cut: put, coming: coming, put
 
 // begin drafts an edit of machine k's lane.
 func (c *chain) begin(d *draft, k int32, change edit) {
-	d.k, d.rise, d.ran, d.settled = k, 0, 0, false
+	d.k, d.entries, d.rise, d.ran, d.settled = k, d.entries[:0], 0, 0, false
 	switch c.kinds[k] {
 	case oneCore:
 		c.open(d, &change, change.coming.firstArrival())
@@ -45,12 +45,12 @@ func (c *chain) begin(d *draft, k int32, change edit) {
 	case timeShared:
 		c.beginShared(d, &change)
 	}
-	c.work += int64(entryWork * d.ran)
+	c.work += int64(entryWork * len(d.entries))
 }
 
 // advance runs about this many more of the lane's tasks.
 func (c *chain) advance(d *draft, tasks int) {
-	ran := d.ran
+	held := len(d.entries)
 	switch c.kinds[d.k] {
 	case oneCore:
 		d.extend(c.lanes[d.k], tasks)
@@ -60,7 +60,7 @@ func (c *chain) advance(d *draft, tasks int) {
 	case timeShared:
 		c.advanceShared(d)
 	}
-	c.work += int64(entryWork * (d.ran - ran))
+	c.work += int64(entryWork * (len(d.entries) - held))
 }
 
 // open fills the draft with the edited tasks, and with the spells before them that began after the given time.
@@ -74,7 +74,6 @@ func (c *chain) open(d *draft, change *edit, from float64) {
 	if machine.Wake != nil && cut < end && l[cut].earliest <= l[0].earliest {
 		d.first = 0 // it may wake later
 	}
-	d.entries = d.entries[:0]
 	for i := d.first; ; i++ {
 		if i == change.put {
 			for j := range change.coming {
@@ -94,7 +93,7 @@ func (c *chain) open(d *draft, change *edit, from float64) {
 	case machine.Wake == nil:
 		d.now = machine.Ready
 	default:
-		woken := d.earliest(l)
+		woken := c.earliest(d)
 		d.now = max(machine.Ready, woken+*machine.Wake)
 		if len(l) > 0 {
 			d.rise -= c.PerAwakeSecond[d.k] * (c.span - l[0].earliest)
@@ -106,7 +105,9 @@ func (c *chain) open(d *draft, change *edit, from float64) {
 }
 
 // earliest is the first arrival of the tasks that are yet to run.
-func (d *draft) earliest(l lane) float64 {
+func (c *chain) earliest(d *draft) float64 {
+	l := c.lanes[d.k]
+	c.work += int64(len(d.entries) - d.ran)
 	earliest := d.entries[d.ran:].firstArrival()
 	if d.rest < len(l) && l[d.rest].earliest < earliest {
 		return l[d.rest].earliest
@@ -172,7 +173,7 @@ func (c *chain) putOff(k int32, i int, seconds float64) float64 {
 // within reports whether the drafts raise the guide by no more than the limit, and settles them if so.
 func (c *chain) within(drafts []draft, limit float64) bool {
 	const mostAtOnce = 32
-	for tasks := 1; outlook(drafts) <= limit; tasks = min(2*tasks, mostAtOnce) {
+	for tasks := 1; outlook(drafts) <= limit && !c.expired; tasks = min(2*tasks, mostAtOnce) {
 		settled := true
 		for i := range drafts {
 			if d := &drafts[i]; !d.settled && (settled || outlook(drafts) <= limit) {

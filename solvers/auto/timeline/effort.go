@@ -17,14 +17,14 @@ func (p *problem) replayWork() int64 { return 2000 + 250*int64(p.Tasks) }
 
 // moveWork estimates the work of a move on average.
 func (p *problem) moveWork() float64 {
-	work := 250 + float64(p.Tasks)/float64(p.Machines)/2
+	work := 250 + float64(p.Tasks)/float64(p.Machines)/4
 	switch kind := p.kinds[0]; {
 	case p.Objective[model.MAD] > 0:
-		work += 1500
+		work += 1500 + entryWork*p.spell
+	case kind == timeShared:
+		work += 500 + 2*entryWork*p.spell
 	case p.coupled:
 		work += 1000
-	case kind == timeShared:
-		work += 1500
 	case kind == manyCores:
 		work += 400
 	}
@@ -42,17 +42,17 @@ func (p *problem) evalWork() float64 {
 	return 3 * float64(p.replayWork())
 }
 
-// defaultEvals is a little over a second of one core, or less where the instance is small.
-func (p *problem) defaultEvals() int64 {
+// defaultWork is a little over a second of one core, or less where the instance is small.
+func (p *problem) defaultWork() float64 {
 	const most = 1.3e9
 	tasks := float64(p.Tasks)
-	return p.meter.Spent() + 1 + int64(min(most, 20*tasks*tasks*float64(p.Machines+8)*p.moveWork())/p.evalWork())
+	return min(most, 20*tasks*tasks*float64(p.Machines+8)*p.moveWork())
 }
 
 // countChains depends on the number of threads only where time alone limits the run.
 func (p *problem) countChains() int {
 	const repeatable, comfortable = 2, 256 << 20 // chains; bytes
-	if p.meter.Budget().Evals > 0 {
+	if budget := p.meter.Budget(); budget.Evals > 0 || budget.Time == 0 {
 		return repeatable
 	}
 	bytes := 160 * p.Tasks

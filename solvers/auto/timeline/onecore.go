@@ -11,7 +11,7 @@ func (c *chain) runOneCore(d *draft) {
 	l := c.lanes[d.k]
 	for ; d.ran < len(d.entries); d.ran++ {
 		if !waits(d.entries[d.ran].arrival, d.now) && c.staggered {
-			at, _ := d.firstBy(l, max(justBefore(d.now), d.earliest(l)))
+			at, _ := d.firstBy(l, max(justBefore(d.now), c.earliest(d)))
 			d.bringForward(at)
 		}
 		e := &d.entries[d.ran]

@@ -29,6 +29,7 @@ func (c *chain) placeFor(e *entry, k int32) int {
 	}
 	for at > 0 && l[at-1].since > e.arrival {
 		at-- // it would start before that spell
+		c.work++
 	}
 	const farthest = 16
 	from := at

@@ -34,14 +34,14 @@ func (c *chain) advanceShared(d *draft) {
 	done := 0.0 // the work that a task present all along would have had; running tasks end by it
 	for {
 		arrival, slowdown := max(d.now, d.nextArrival(l)), max(1, 1-float64(d.freeCores)/cores)
-		if len(d.running) == 0 {
+		if d.running.Len() == 0 {
 			if done = 0; d.ran == len(d.entries) && c.endsIdle(d) {
 				return
 			}
-		} else if finish := d.now + above(d.firstEnd(), done)*slowdown; finish <= arrival {
-			d.now, d.reach, done = finish, finish, max(d.firstEnd(), done)
-			e := &d.entries[d.release().at]
-			e.finish = finish
+		} else if finish := d.now + above(d.running.Top().Key, done)*slowdown; finish <= arrival {
+			d.now, d.reach, done = finish, finish, max(d.running.Top().Key, done)
+			e := &d.entries[d.running.Pop().Value]
+			e.finish, d.freeCores = finish, d.freeCores+e.cores
 			e.cost = c.cost(e, d.k)
 			d.rise += e.cost
 			continue
@@ -52,8 +52,9 @@ func (c *chain) advanceShared(d *draft) {
 			d.extend(l, 1)
 		}
 		e := &d.entries[d.ran]
-		e.start = e.arrival
-		d.admit(occupant{end: done + e.time, cores: e.cores, at: int32(d.ran)})
+		e.start, d.freeCores = e.arrival, d.freeCores-e.cores
+		d.running.Push(done+e.time, int32(d.ran))
+		c.work += entryWork
 		d.ran++
 	}
 }

@@ -14,16 +14,19 @@ import (
 )
 
 // Suits reports whether Anneal is the better search for the space.
+// A move that it makes takes time in proportion to a lane. The shared moves take constant time
+// where sums say all, and that of a busy spell in a stream.
 func Suits(space *search.Space) bool {
+	in, lane := space.Instance, space.Tasks/space.Machines
 	switch {
-	case space.Instance.HasFailures(): // a plan has no one timeline
+	case in.HasFailures(): // a plan has no one timeline
 		return false
 	case space.Objective[model.MAD] > 0:
 		return space.Tasks*space.Machines <= mostQueueLengths
+	case !space.Ordered():
+		return lane <= 80
 	}
-	// Where sums say all, the shared moves take constant time, and ours that of a lane.
-	const longLane = 80
-	return space.Ordered() || space.Tasks <= longLane*space.Machines
+	return lane <= 2500 || (!in.Plain() && !space.MachinesAreIndependent())
 }
 
 // Anneal improves a plan until the budget ends or it reaches the floor. It returns the plan itself
@@ -34,13 +37,12 @@ func Anneal(request *solvers.Request, space *search.Space, plan model.Plan, floo
 	if err != nil {
 		return plan
 	}
-	meter.DefaultEvals(p.defaultEvals())
 	chains := make([]*chain, p.countChains())
 	meter.Parallel(len(chains), func(i int) { chains[i] = newChain(p, solvers.NewRand(request.Seed, uint64(1+i))) })
 	p.spell = chains[0].meanSpell()
 
 	best, cooling := chains[0], p.newCooling(len(chains))
-	for !meter.Done() && search.Better(floor, best.bestValue) {
+	for !meter.Done() && cooling.progress() < 1 && search.Better(floor, best.bestValue) {
 		stage, restart := cooling.now()
 		var from model.Plan
 		if restart {
@@ -58,6 +60,7 @@ func Anneal(request *solvers.Request, space *search.Space, plan model.Plan, floo
 			c.sweep(stage)
 		})
 		for _, c := range chains {
+			cooling.worked += float64(c.work)
 			if meter.Spend(c.spent); c.bestValue < best.bestValue {
 				best = c
 			}

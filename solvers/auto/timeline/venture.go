@@ -3,9 +3,6 @@ package timeline
 import "math"
 
 func (c *chain) sweepByReplays(s stage) {
-	if c.expired {
-		return
-	}
 	// A sweep starts with a refresh, so it is worth a few replays.
 	limit := max(s.work, 8*c.replayWork())
 	for c.keep(s.blur); c.spent < c.quota; {
