@@ -121,7 +121,8 @@ func (c *Campaign) make(ctx context.Context, loaded subject, run due) (*store.Re
 func solve(ctx context.Context, problem model.Problem, options catalogue.Options) (result *model.Result, err error) {
 	defer func() {
 		if cause := recover(); cause != nil {
-			err = fmt.Errorf("crashed: %v", cause)
+			what, _, _ := strings.Cut(fmt.Sprint(cause), "\n") // a stack may follow
+			err = errors.New("crashed: " + what)
 		}
 	}()
 	return catalogue.Solve(ctx, problem, options)

@@ -91,3 +91,22 @@ func Bar(share float64, width int) string {
 	eighths := int(math.Round(share * float64(8*width)))
 	return strings.Repeat("█", eighths/8) + []string{"", "▏", "▎", "▍", "▌", "▋", "▊", "▉"}[eighths%8]
 }
+
+// Wrap breaks a paragraph into lines, never before a sign that Markdown would take for a list.
+func Wrap(paragraph string, width int) string {
+	var text strings.Builder
+	column := 0
+	for word := range strings.FieldsSeq(paragraph) {
+		switch {
+		case column == 0:
+		case column+len(word) >= width && !strings.ContainsAny(word[:1], "-+=0123456789"):
+			text.WriteByte('\n')
+			column = 0
+		default:
+			text.WriteByte(' ')
+		}
+		text.WriteString(word)
+		column += len(word) + 1
+	}
+	return text.String()
+}

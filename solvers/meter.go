@@ -2,8 +2,10 @@ package solvers
 
 import (
 	"context"
+	"fmt"
 	"math"
 	"runtime"
+	"runtime/debug"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -180,9 +182,18 @@ func (m *Meter) Stop() model.Stop {
 }
 
 // Parallel calls work once for each logical worker, on up to Threads goroutines, and waits for all.
+// If a worker panics, the run is cancelled and the caller's goroutine panics, where it can be recovered.
 func (m *Meter) Parallel(workers int, work func(worker int)) {
 	var next atomic.Int64
+	var crash atomic.Pointer[string]
 	drain := func() {
+		defer func() {
+			if cause := recover(); cause != nil {
+				crash.CompareAndSwap(nil, new(fmt.Sprintf("%v\n\n%s", cause, debug.Stack())))
+				m.expired.Store(true)
+				m.release() // others may be waiting for this one
+			}
+		}()
 		for worker := next.Add(1) - 1; worker < int64(workers); worker = next.Add(1) - 1 {
 			work(int(worker))
 		}
@@ -193,4 +204,7 @@ func (m *Meter) Parallel(workers int, work func(worker int)) {
 	}
 	drain()
 	helpers.Wait()
+	if cause := crash.Load(); cause != nil {
+		panic(*cause)
+	}
 }

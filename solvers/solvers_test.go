@@ -104,3 +104,22 @@ func TestRandIsUniformAndItsStreamsDiffer(t *testing.T) {
 		t.Errorf("chi-squared is %v", chiSquared)
 	}
 }
+
+func TestAWorkersPanicReachesTheCaller(t *testing.T) {
+	for _, crashing := range []int{0, 1, 2} {
+		meter := NewMeter(t.Context(), Budget{}, 3, nil)
+		func() {
+			defer func() {
+				if cause, _ := recover().(string); !strings.HasPrefix(cause, "a bug") || !meter.Done() {
+					t.Errorf("worker %d: the caller got %q, and done is %v", crashing, cause, meter.Done())
+				}
+			}()
+			meter.Parallel(3, func(worker int) {
+				if worker == crashing {
+					panic("a bug")
+				}
+				<-meter.Context().Done()
+			})
+		}()
+	}
+}

@@ -3,7 +3,6 @@
 package main
 
 import (
-	"bytes"
 	"context"
 	"flag"
 	"fmt"
@@ -52,7 +51,7 @@ func rerun(ctx context.Context, chosen []experiment, dir string, markdown io.Wri
 		report.Sections = append(report.Sections, section)
 		log.Printf("%s took %s", e.name, reports.Seconds(time.Since(start).Seconds()))
 	}
-	return save(filepath.Join(dir, "report.html"), report.Write)
+	return campaign.WriteFile(filepath.Join(dir, "report.html"), report.Write)
 }
 
 func (e experiment) report(ctx context.Context, dir string, markdown io.Writer) (section page.Section, err error) {
@@ -60,7 +59,7 @@ func (e experiment) report(ctx context.Context, dir string, markdown io.Writer) 
 	if err != nil {
 		return section, err
 	}
-	if err := save(filepath.Join(dir, e.name+".csv"), func(w io.Writer) error { return campaign.WriteRuns(w, set) }); err != nil {
+	if err := campaign.WriteFile(filepath.Join(dir, e.name+".csv"), func(w io.Writer) error { return campaign.WriteRuns(w, set) }); err != nil {
 		return section, err
 	}
 	runs := index(set)
@@ -96,10 +95,3 @@ func (e experiment) report(ctx context.Context, dir string, markdown io.Writer) 
 	return campaign.Report{Comparison: comparison}.Section(e.title, page.Paragraph(setup), table.HTML(), figures), nil
 }
 
-func save(path string, write func(io.Writer) error) error {
-	var content bytes.Buffer
-	if err := write(&content); err != nil {
-		return err
-	}
-	return os.WriteFile(path, content.Bytes(), 0o644)
-}

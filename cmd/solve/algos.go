@@ -75,7 +75,7 @@ func describeSolver(w io.Writer, info solvers.Info, style reports.Style) error {
 	fmt.Fprintln(w, heading)
 	for _, paragraph := range append([]string{info.Summary, source}, strings.Split(info.Details, "\n\n")...) {
 		if paragraph != "" {
-			fmt.Fprintf(w, "\n%s\n", wrap(style.Text(strings.Join(strings.Fields(paragraph), " "))))
+			fmt.Fprintf(w, "\n%s\n", reports.Wrap(style.Text(strings.Join(strings.Fields(paragraph), " ")), 100))
 		}
 	}
 	if len(info.Params) == 0 {
@@ -89,22 +89,3 @@ func describeSolver(w io.Writer, info solvers.Info, style reports.Style) error {
 	return table.Write(w, style)
 }
 
-// wrap breaks a paragraph into lines, never before a sign that Markdown would take for a list.
-func wrap(paragraph string) string {
-	const width = 100
-	var text strings.Builder
-	column := 0
-	for word := range strings.FieldsSeq(paragraph) {
-		switch {
-		case column == 0:
-		case column+len(word) >= width && !strings.ContainsAny(word[:1], "-+=0123456789"):
-			text.WriteByte('\n')
-			column = 0
-		default:
-			text.WriteByte(' ')
-		}
-		text.WriteString(word)
-		column += len(word) + 1
-	}
-	return text.String()
-}

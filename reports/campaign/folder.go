@@ -40,7 +40,7 @@ func HasAnalysis(dir string) bool {
 // WriteFolder writes runs.csv and all that WriteAnalysis does.
 func (r Report) WriteFolder(dir string) error {
 	// The runs go first: if the disk fills, the rest can be made from them.
-	if err := writeFile(filepath.Join(dir, RunsFile), func(w io.Writer) error { return WriteRuns(w, r.Set) }); err != nil {
+	if err := WriteFile(filepath.Join(dir, RunsFile), func(w io.Writer) error { return WriteRuns(w, r.Set) }); err != nil {
 		return err
 	}
 	return r.WriteAnalysis(dir)
@@ -49,7 +49,7 @@ func (r Report) WriteFolder(dir string) error {
 // WriteAnalysis writes the report in every format, and each plot as SVG and PDF. Each file is replaced in one step.
 func (r Report) WriteAnalysis(dir string) error {
 	// This file marks the others as ours, so it goes first.
-	if err := writeFile(filepath.Join(dir, statisticsFile), r.WriteJSON); err != nil {
+	if err := WriteFile(filepath.Join(dir, statisticsFile), r.WriteJSON); err != nil {
 		return err
 	}
 	if err := os.MkdirAll(filepath.Join(dir, plotFolder), 0o777); err != nil {
@@ -58,7 +58,7 @@ func (r Report) WriteAnalysis(dir string) error {
 	var group errgroup.Group
 	group.SetLimit(runtime.GOMAXPROCS(0))
 	write := func(name string, content func(io.Writer) error) {
-		group.Go(func() error { return writeFile(filepath.Join(dir, name), content) })
+		group.Go(func() error { return WriteFile(filepath.Join(dir, name), content) })
 	}
 	write("tables.md", r.WriteMarkdown)
 	write("tables.tex", r.WriteLaTeX)
@@ -85,7 +85,8 @@ func (r Report) WriteAnalysis(dir string) error {
 	return removeStalePlots(filepath.Join(dir, plotFolder), current)
 }
 
-func writeFile(path string, content func(io.Writer) error) error {
+// WriteFile makes the folders of a path, and replaces the file only once its content is whole.
+func WriteFile(path string, content func(io.Writer) error) error {
 	var data bytes.Buffer
 	err := cmp.Or(os.MkdirAll(filepath.Dir(path), 0o777), content(&data))
 	if err == nil {

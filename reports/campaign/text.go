@@ -17,7 +17,7 @@ import (
 func (r Report) WriteTerminal(w io.Writer, width int) error {
 	const rows, failures, frame = 40, 10, 3
 	out := bufio.NewWriter(w)
-	paragraph := func(text string) { fmt.Fprintln(out, wrapped(reports.Plain(text), min(width, 100))) }
+	paragraph := func(text string) { fmt.Fprintln(out, reports.Wrap(reports.Plain(text), min(width, 100))) }
 	paragraph(r.summary() + " A star marks the best.")
 	var tables []page.Table
 	for _, grid := range r.grids(rows) {
@@ -148,14 +148,3 @@ func split(table page.Table, width, padding int) []page.Table {
 
 const continued = " (continued)"
 
-func wrapped(text string, width int) string {
-	var lines []string
-	for word := range strings.FieldsSeq(text) {
-		if last := len(lines) - 1; last >= 0 && len(lines[last])+len(word) < width {
-			lines[last] += " " + word
-		} else {
-			lines = append(lines, word)
-		}
-	}
-	return strings.Join(lines, "\n")
-}
