@@ -94,4 +94,3 @@ func (e experiment) report(ctx context.Context, dir string, markdown io.Writer) 
 	}
 	return campaign.Report{Comparison: comparison}.Section(e.title, page.Paragraph(setup), table.HTML(), figures), nil
 }
-

@@ -71,7 +71,6 @@ func writeInputs(tasks int, seed uint64) error {
 	return nil
 }
 
-
 // length is the n-th of a fixed series of random whole numbers.
 func length(n int) uint64 { return 1 + rand.NewPCG(*seed, uint64(n)).Uint64()%3600 }
 

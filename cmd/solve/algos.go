@@ -88,4 +88,3 @@ func describeSolver(w io.Writer, info solvers.Info, style reports.Style) error {
 	}
 	return table.Write(w, style)
 }
-

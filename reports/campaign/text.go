@@ -147,4 +147,3 @@ func split(table page.Table, width, padding int) []page.Table {
 }
 
 const continued = " (continued)"
-

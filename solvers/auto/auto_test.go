@@ -87,13 +87,13 @@ func TestNeverWorseThanTheWarmStart(t *testing.T) {
 }
 
 func TestNoHeuristicIsBetter(t *testing.T) {
-	for _, c := range contests() {
+	for _, c := range families() {
 		c.config.Tasks = 120
-		in := c.instance()
+		in := c.instance(11)
 		if in.HasFailures() { // no plan is chosen on the failures that it is scored on
 			continue
 		}
-		for _, objective := range c.objectives {
+		for _, objective := range contestObjectives {
 			ours := solve(t, in, catalogue.Options{Objective: objective, Budget: solvers.Budget{Evals: 200}}).Value
 			for _, solver := range catalogue.All() {
 				if info := solver.Info(); info.Kind == solvers.Heuristic {
@@ -103,6 +103,16 @@ func TestNoHeuristicIsBetter(t *testing.T) {
 				}
 			}
 		}
+	}
+}
+
+// A policy can keep a task at the interface while its machine has a slot. No plan can, not even the best.
+func TestAPolicyCanBeatEveryPlan(t *testing.T) {
+	in := modeltest.Must(model.New(model.Spec{Machines: make([]model.Machine, 2), Tasks: model.Tasks{Length: []float64{1, 1, 1}}}))
+	// One of the three tasks waits, so the queues are 1 and 0 and each is a half from their mean.
+	optimum, ours := modeltest.Optimum(in, model.Objective{model.MAD: 1}), solve(t, in, catalogue.Options{Objective: "mad"}).Value
+	if policy := solve(t, in, catalogue.Options{Algo: "reliable", Objective: "mad"}).Value; optimum != 1 || ours != 1 || policy != 0 {
+		t.Errorf("the best plan has %v, auto's %v and the policy %v; want 1, 1 and 0", optimum, ours, policy)
 	}
 }
 

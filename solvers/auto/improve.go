@@ -54,7 +54,10 @@ func (p *portfolio) improve(ctx context.Context) (best scored, proven bool) {
 
 func (p *portfolio) annealTimeline(ctx context.Context, space *search.Space) (best scored, proven bool) {
 	p.request.Meter.Reserve(2 * p.replayTime)
-	plan := timeline.Anneal(p.request, space, p.best.plan, p.floor)
+	plan, gaveUp := timeline.Anneal(p.request, space, p.best.plan, p.floor)
+	if gaveUp {
+		return p.annealOnSharedMoves(ctx)
+	}
 	// An interrupted search keeps its gains.
 	if annealed := (<-p.judges).score(context.WithoutCancel(ctx), plan); annealed.beats(p.best) {
 		p.best = annealed
@@ -73,7 +76,7 @@ func (p *portfolio) annealOnSharedMoves(ctx context.Context) (best scored, prove
 		meter.Reserve(p.replayTime + time.Millisecond)
 	}
 	run.Floor = p.floor
-	cooling := p.cooling()
+	cooling := p.cooling(run.Ordered())
 	run.Anneal(cooling)
 	run.Descend()
 	run.Anneal(search.Cooling{Hot: cooling.Cold, Cold: cooling.Cold / 10, Smoothing: cooling.Smoothing / 10, Until: 1})
@@ -91,10 +94,13 @@ func (p *portfolio) searchSetUp() time.Duration {
 	return replays * p.replayTime
 }
 
-// cooling ends warmer than sa's, since a descent and a colder stage follow.
-func (p *portfolio) cooling() search.Cooling {
+// cooling ends warmer than sa's where the order is searched, since a descent and a colder stage follow.
+func (p *portfolio) cooling(ordered bool) search.Cooling {
 	cooling := search.DefaultCooling()
-	cooling.Cold, cooling.Smoothing, cooling.Until = 3*cooling.Cold, 3*cooling.Smoothing, 0.9
+	cooling.Smoothing, cooling.Until = 3*cooling.Smoothing, 0.9
+	if ordered {
+		cooling.Cold *= 3
+	}
 	if p.w.perLateness > 0 {
 		cooling.Cold *= 5 // few tasks are late, so the value for each task understates a step
 	}

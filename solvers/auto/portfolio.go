@@ -77,9 +77,10 @@ func (p *portfolio) tryRules() {
 			recipes = append(recipes, recipe{&rules[best], t})
 		}
 	}
-	values = append(values, p.tryRecipes(recipes[len(rules):], rest)...)
+	values = append(values, p.tryRecipes(recipes[len(rules):], nil)...)
 	best := model.SortedBy(values)[0]
 	p.leaveUnused(recipes[best], values[best])
+	p.try(rest)
 }
 
 // tryRecipes also tries the other builders, and returns the values of the recipes.

@@ -14,13 +14,14 @@ func (p *portfolio) leaveUnused(best recipe, value float64) {
 		return
 	}
 	doubtful := p.doubtfulMachines()
-	// Among many machines, one more or less changes little.
-	for group, failures := max(len(doubtful)/8, 1), 0; len(doubtful) > 0 && failures < 3 && !p.finished(); {
+	// It starts with half of them, and halves the group after each failure.
+	for group, failures := max(len(doubtful)/2, 1), 0; len(doubtful) > 0 && failures < 3 && !p.finished(); {
 		size, trial := min(group, len(doubtful)), best
 		trial.shunned = slices.Concat(best.shunned, doubtful[:size])
 		switch tried := p.tryRecipes([]recipe{trial}, nil)[0]; {
 		case tried < value:
 			best, value, doubtful = trial, tried, doubtful[size:]
+			group = max(min(group, len(doubtful)/2), 1)
 		case group > 1:
 			group /= 2
 		default:

@@ -1,7 +1,10 @@
 package auto
 
 import (
+	"gonum.org/v1/gonum/floats"
+
 	"github.com/cloudsched/cloudsched/model"
+	"github.com/cloudsched/cloudsched/solvers/search"
 )
 
 // weights is an objective as what each further second adds to it.
@@ -18,17 +21,11 @@ type weights struct {
 }
 
 func newWeights(in *model.Instance, objective model.Objective) *weights {
-	tasks := float64(in.NumTasks())
-	w := &weights{Objective: objective, perMakespan: objective[model.Makespan], jobs: objective[model.Jobtime] > 0 && in.NumJobs() < in.NumTasks()}
-	w.perRun = objective[model.Flowtime] + objective[model.Jobtime]/tasks
-	w.perWait = w.perRun + objective[model.Wait]/tasks
-	if in.Tasks.Deadline != nil {
-		w.perLateness = objective[model.Tardiness]
-	}
-	for _, machine := range in.Machines {
-		extraPower := (machine.Power.Busy - machine.Power.Idle) / float64(machine.Cores)
-		w.perCoreSecond = append(w.perCoreSecond, objective[model.Cost]*machine.Price+objective[model.Energy]*extraPower)
-		w.perMakespan += objective[model.Energy] * machine.Power.Idle
+	exact := search.NewWeights(in, objective)
+	perTask := exact.PerJobtime / float64(in.NumTasks()) // the rules take jobtime for the mean flowtime
+	w := &weights{
+		Objective: objective, perWait: exact.PerWait + perTask, perRun: exact.PerRun + perTask, perLateness: exact.PerLateness,
+		perMakespan: objective[model.Makespan] + floats.Sum(exact.PerAwakeSecond), perCoreSecond: exact.PerCoreSecond, jobs: exact.PerJobtime > 0,
 	}
 	w.linear = w.perWait > 0 && !w.jobs && w.perLateness+w.perMakespan+objective[model.MAD] == 0
 	return w

@@ -46,9 +46,13 @@ func (p *problem) newCooling(chains int) *cooling {
 
 	// In a long spell tasks have near equals, so the last gains are smaller.
 	c.cold, c.hottest = p.unit*min(0.005, 0.03/p.spell), p.unit/2
-	if p.staggered { // who meets whom changes by leaps, and each leap delays a queue
-		c.hottest += 4*p.perDelay()*p.meanTime + p.PerWait*p.meanWait/2
+	burden := p.PerLateness * p.meanTardiness
+	if p.staggered { // who meets whom changes by leaps
+		c.hottest += 4 * p.perDelay() * p.meanTime
+		burden += 2 * p.PerWait * p.meanWait
 	}
+	// In a long queue a move puts off many tasks.
+	c.cold, c.hottest = c.cold+burden/60, c.hottest+20*burden
 	// With few moves, a chain could not find its way back from a hot start.
 	const tooFew = 1000 // times fewer than plenty
 	heat := min(max(1+math.Log(work/p.moveWork()/(plenty*tasks))/math.Log(tooFew), 0), 1)
@@ -68,8 +72,8 @@ func (c *cooling) progress() float64 {
 func (c *cooling) now() (s stage, restart bool) {
 	cycle, done := math.Modf(c.cycles * min(c.progress(), 1-1e-9))
 	if restart = cycle > c.cycle; restart {
-		const mildest, spread = 0.05, 50
-		c.cycle, c.hot = cycle, c.hottest*mildest*math.Pow(spread, c.random.Float64())
+		const mildest, fiercest = 0.4, 1.2 // of the way from cold to hottest, on a log scale
+		c.cycle, c.hot = cycle, c.cold*math.Pow(c.hottest/c.cold, mildest+(fiercest-mildest)*c.random.Float64())
 	}
 	const descent = 0.1 // the last share of a cycle, in which the temperature falls to 0
 	left := 1 - done

@@ -1,5 +1,7 @@
 package timeline
 
+import "math/bits"
+
 // mostDrafts is the most machines that a move changes.
 const mostDrafts = 3
 
@@ -17,8 +19,9 @@ const (
 func (c *chain) propose() []draft {
 	a, i := c.pickTask()
 	from, kind := c.lanes[a], c.random.IntN(passes)
-	packs := c.kinds[a] == manyCores && c.random.IntN(5) == 0 // there the order also decides what fits together
-	if (kind < shifts || packs || !c.Assignable()) && c.kinds[a] != timeShared {
+	// The order matters more where it also decides what fits together, or who is late.
+	reorders := (c.kinds[a] == manyCores && c.random.IntN(5) == 0) || (c.PerLateness > 0 && c.random.IntN(10) == 0)
+	if (kind < shifts || reorders || !c.Assignable()) && c.kinds[a] != timeShared {
 		return c.shift(a, i)
 	}
 	b := c.otherMachine(from[i].task)
@@ -44,8 +47,10 @@ func (c *chain) shift(k int32, i int) []draft {
 	switch draw := c.random.IntN(4); {
 	case draw == 0:
 		put = c.placeFor(&l[i], k)
-	case draw == 1 && c.staggered: // through a long queue
+	case draw == 1 && c.staggered && c.random.IntN(2) == 0: // through a long queue
 		put = l.startedBy(l[i].arrival + 2*c.random.Float64()*(l[i].finish-l[i].arrival))
+	case draw == 1:
+		put = i + c.farOffset(len(l))
 	case put >= i:
 		put += 2
 	}
@@ -100,6 +105,12 @@ func (c *chain) offset() int {
 	draw := c.random.Uint64()
 	size := int(draw>>8) & (1<<(draw&3) - 1)
 	return size ^ -int(draw>>2&1)
+}
+
+// farOffset is like offset, with every power of two up to the limit as likely as any other.
+func (c *chain) farOffset(limit int) int {
+	size := c.random.IntN(2 << c.random.IntN(bits.Len(uint(min(limit, farthest)))))
+	return size ^ -c.random.IntN(2)
 }
 
 // otherMachine draws a machine that can run task t.

@@ -1,5 +1,10 @@
 package timeline
 
+import "math"
+
+// farthest is the most places that a task passes in its lane on one move.
+const farthest = 256
+
 // partner draws a task of another lane that runs at about the time when e waits or runs.
 // In a batch it may be any.
 func (c *chain) partner(e *entry, l lane) int {
@@ -31,7 +36,9 @@ func (c *chain) placeFor(e *entry, k int32) int {
 		at-- // it would start before that spell
 		c.work++
 	}
-	const farthest = 16
+	if queued := c.PerWait > 0 && c.staggered && !c.fewWait(); (queued || c.PerLateness > 0) && c.random.IntN(2) == 0 {
+		at = c.cheapestPlace(&moved, k, at)
+	}
 	from := at
 	for at > max(from-farthest, 0) && waits(e.arrival, l[at-1].start) && c.goesFirst(&moved, &l[at-1], k) {
 		at--
@@ -43,6 +50,30 @@ func (c *chain) placeFor(e *entry, k int32) int {
 		at++
 	}
 	return at
+}
+
+// cheapestPlace is the best of an index and a few far from it, by the slopes of the tasks that
+// the moved one would put off. Passing neighbours does not find it, where some have time to spare.
+func (c *chain) cheapestPlace(moved *entry, k int32, near int) int {
+	const tries = 8
+	l, best, least, work := c.lanes[k], near, math.Inf(1), moved.time*c.share(moved, k)
+	for try, at := 0, near; try < tries; try, at = try+1, min(max(near+c.farOffset(len(l)), 0), len(l)) {
+		start := moved.arrival
+		if (at > 0 && l[at-1].since > start) || (at < len(l) && l[at].finish < start) {
+			continue // it would have started by then, or not yet have come
+		}
+		cost := 0.0
+		if at < len(l) {
+			start, cost = max(start, l[at].start), l[at].slope*work
+		} else if at > 0 {
+			start = max(start, l[at-1].reach)
+		}
+		moved.finish = start + moved.time
+		if cost += c.cost(moved, k); cost < least {
+			best, least = at, cost
+		}
+	}
+	return best
 }
 
 // goesFirst reports whether the moved task costs no more just before the other than just after it.

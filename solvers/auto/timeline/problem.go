@@ -26,9 +26,9 @@ type problem struct {
 	firstArrivals float64
 
 	// Of the first plan.
-	meanTime, meanWait float64
-	unit               float64 // see measureUnit
-	spell              float64 // the tasks in a task's spell, on average
+	meanTime, meanWait, meanTardiness float64
+	unit                              float64 // see measureUnit
+	spell                             float64 // the tasks in a task's spell, on average
 }
 
 // kind is the way in which a machine runs its lane.
@@ -47,7 +47,7 @@ func newProblem(meter *solvers.Meter, space *search.Space, seed uint64, plan mod
 		return nil, err
 	}
 	p := &problem{
-		Space: space, meter: meter, seed: seed, meanWait: schedule.Metrics.Wait,
+		Space: space, meter: meter, seed: seed, meanWait: schedule.Metrics.Wait, meanTardiness: schedule.Metrics.Tardiness / float64(space.Tasks),
 		first:      model.Plan{Machine: plan.Machine, Order: byStart(schedule.Plan.Order, schedule)},
 		coupled:    isCoupled(space),
 		staggered:  in.HasArrivals() || in.HasPrecedence(),

@@ -29,20 +29,24 @@ func Suits(space *search.Space) bool {
 	return lane <= 2500 || (!in.Plain() && !space.MachinesAreIndependent())
 }
 
-// Anneal improves a plan until the budget ends or it reaches the floor. It returns the plan itself
-// if it has no time to start. The caller should replay the answer before it trusts it.
-func Anneal(request *solvers.Request, space *search.Space, plan model.Plan, floor float64) model.Plan {
+// Anneal improves a plan until the budget ends or it reaches the floor. It gives up early if its
+// lanes are estimates and find nothing. The caller should replay the answer before it trusts it.
+func Anneal(request *solvers.Request, space *search.Space, plan model.Plan, floor float64) (improved model.Plan, gaveUp bool) {
 	meter := request.Meter
 	p, err := newProblem(meter, space, request.Seed, plan)
 	if err != nil {
-		return plan
+		return plan, false
 	}
 	chains := make([]*chain, p.countChains())
 	meter.Parallel(len(chains), func(i int) { chains[i] = newChain(p, solvers.NewRand(request.Seed, uint64(1+i))) })
 	p.spell = chains[0].meanSpell()
 
 	best, cooling := chains[0], p.newCooling(len(chains))
-	for !meter.Done() && cooling.progress() < 1 && search.Better(floor, best.bestValue) {
+	for first := best.bestValue; !meter.Done() && cooling.progress() < 1 && search.Better(floor, best.bestValue); {
+		const patience = 0.2
+		if p.coupled && best.bestValue == first && cooling.progress() > patience {
+			return plan, true
+		}
 		stage, restart := cooling.now()
 		var from model.Plan
 		if restart {
@@ -67,5 +71,5 @@ func Anneal(request *solvers.Request, space *search.Space, plan model.Plan, floo
 		}
 		meter.Record(math.Max(best.bestValue, 0))
 	}
-	return best.bestPlan()
+	return best.bestPlan(), false
 }
