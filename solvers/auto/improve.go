@@ -79,7 +79,7 @@ func (p *portfolio) annealOnSharedMoves(ctx context.Context) (best scored, prove
 	cooling := p.cooling(run.Ordered())
 	run.Anneal(cooling)
 	run.Descend()
-	run.Anneal(search.Cooling{Hot: cooling.Cold, Cold: cooling.Cold / 10, Smoothing: cooling.Smoothing / 10, Until: 1})
+	run.Anneal(search.Cooling{Hot: cooling.Cold, Cold: cooling.Cold / 10, Smoothing: cooling.Smoothing / 10, Learning: cooling.Learning, Until: 1})
 
 	solution := run.Solution()
 	if p.in.HasFailures() && !newJudge(p.request).score(ctx, solution.Plan).beats(p.best) {
@@ -94,13 +94,15 @@ func (p *portfolio) searchSetUp() time.Duration {
 	return replays * p.replayTime
 }
 
-// cooling ends warmer than sa's where the order is searched, since a descent and a colder stage follow.
+// cooling leaves the end of the budget to a descent and a colder stage.
 func (p *portfolio) cooling(ordered bool) search.Cooling {
 	cooling := search.DefaultCooling()
-	cooling.Smoothing, cooling.Until = 3*cooling.Smoothing, 0.9
-	if ordered {
-		cooling.Cold *= 3
+	cooling.Until = 0.9
+	if !ordered { // machines have many tasks each, so their prices say nearly all
+		cooling.Hot, cooling.Cold, cooling.Smoothing, cooling.Learning = cooling.Hot/5, cooling.Cold/5, 50, 0.2
+		return cooling
 	}
+	cooling.Cold, cooling.Smoothing = 3*cooling.Cold, 3*cooling.Smoothing
 	if p.w.perLateness > 0 {
 		cooling.Cold *= 5 // few tasks are late, so the value for each task understates a step
 	}

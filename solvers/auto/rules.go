@@ -70,7 +70,7 @@ func (p *portfolio) assigning(order []int32) rule {
 func (p *portfolio) dispatching(order []int32) rule {
 	patiences := []float64{0.1, 0.03, 0.3, 1, 2, 6}
 	if p.in.Tasks.Times != nil { // a machine that is slow for one task is fast for another
-		patiences = []float64{1, 2, 0.3, 6, 0.1}
+		patiences = []float64{1, 2, 0.3, 6, 20, 0.1}
 	}
 	build := func(ctx context.Context, t terms) model.Plan {
 		return dispatch(ctx, p.newTariff(t), order, p.lookahead())

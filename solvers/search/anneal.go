@@ -11,6 +11,8 @@ type Cooling struct {
 	Hot, Cold float64
 	// Smoothing is how far below the makespan a machine's finish counts at the start, in mean run times.
 	Smoothing float64
+	// Learning is how quickly the smoothing learns the machines' prices, as in Levels.
+	Learning float64
 	// Until is the share of the run's budget at which the cooling ends.
 	Until float64
 }
@@ -35,6 +37,7 @@ func (r *Run) Anneal(cooling Cooling) {
 		temperature := min(unit, r.best.Value/float64(r.Tasks)) * hot * math.Pow(cooling.Cold/hot, progress)
 		depth := cooling.Smoothing * math.Pow(0.1, progress)
 		r.eachWithin(chains, step, func(w *Worker, _ int) {
+			w.learning = cooling.Learning
 			w.Smooth(depth)
 			w.metropolis(temperature)
 		})

@@ -67,8 +67,8 @@ func (s *state) tryReplay() Score {
 	s.apply(move)
 	trial.totals = s.replay()
 	s.apply(undo)
-	for _, finish := range s.replayer.finishes {
-		trial.totals.excess += s.excess(finish)
+	for k, finish := range s.replayer.finishes {
+		trial.totals.excess += s.excess(int32(k), finish)
 	}
 	trial.score = s.scoreOf(&trial.totals, slices.Max(s.replayer.finishes))
 	return trial.score

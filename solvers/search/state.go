@@ -3,7 +3,6 @@ package search
 import (
 	"context"
 	"math"
-	"slices"
 
 	"github.com/cloudsched/cloudsched/model"
 )
@@ -29,7 +28,7 @@ type tally struct {
 // totals is what all machines add up to.
 type totals struct {
 	own, rate float64
-	excess    float64 // the summed squares of finishes above the level
+	excess    float64 // the summed squares of finishes above their levels
 	jobtime   float64 // where it is not the mean flowtime
 }
 
@@ -50,6 +49,8 @@ type state struct {
 
 	// The makespan is smoothed as level + curvature x excess, or not at all if curvature is 0.
 	level, curvature float64
+	levels, shares   []float64 // by machine; see Levels
+	learning         float64
 
 	trial     trial
 	scratch   [2]stretch
@@ -59,7 +60,6 @@ type state struct {
 	shifts    []shift
 	queue     queue
 	jobEnds   []float64
-	finishes  []float64
 	replayer  *replayer
 }
 
@@ -76,6 +76,7 @@ func newState(ctx context.Context, space *Space) state {
 	// The extra tally is an idle machine, for latest to name where there are fewer than three.
 	s.tallies = make([]tally, space.Machines+1)
 	s.stale, s.counts = make([]bool, space.Machines), make([]int, space.Machines)
+	s.levels, s.shares = make([]float64, space.Machines), make([]float64, space.Machines)
 	s.shifts = make([]shift, space.Machines)
 	s.differing = make([]int32, 0, space.mostDifferences())
 	for t := range s.machine {
@@ -145,7 +146,7 @@ func (s *state) retotal() {
 	}
 	for k := range s.lanes {
 		tally := &s.tallies[k]
-		own, rate, excess = own+tally.own, rate+tally.rate, excess+s.excess(tally.finish)
+		own, rate, excess = own+tally.own, rate+tally.rate, excess+s.excess(int32(k), tally.finish)
 	}
 	s.totals.own, s.totals.rate, s.totals.excess = own, rate, excess
 	s.findLatest()
@@ -184,8 +185,8 @@ func (s *state) lastFinishBut(a, b int32) float64 {
 	return s.tallies[k].finish
 }
 
-func (s *state) excess(finish float64) float64 {
-	over := finish - s.level
+func (s *state) excess(k int32, finish float64) float64 {
+	over := finish - s.levels[k]
 	over = (over + math.Abs(over)) / 2 // no branch to mispredict
 	return over * over
 }
@@ -204,9 +205,8 @@ func (s *state) scoreOf(totals *totals, makespan float64) Score {
 // grow with their finishes, so that they act as prices for machine time.
 func (s *state) Smooth(depth float64) {
 	used := 0.0
-	s.finishes = s.finishes[:0]
 	for k, lane := range s.lanes {
-		if s.finishes = append(s.finishes, s.tallies[k].finish); len(lane) > 0 {
+		if s.levels[k] = s.tallies[k].finish; len(lane) > 0 {
 			used++
 		}
 	}
@@ -214,28 +214,9 @@ func (s *state) Smooth(depth float64) {
 	width := depth * used * s.Makespan() * min(used/float64(s.Tasks), deepest)
 	s.level, s.curvature = 0, 0
 	if curvature := 1 / (2 * width); curvature <= math.MaxFloat64 {
-		s.level, s.curvature = WaterLevel(s.finishes, width), curvature
+		s.level, s.curvature = Levels(s.levels, s.shares, width, s.learning), curvature
 	}
 	s.retotal()
-}
-
-// WaterLevel is the time above which the finishes sum to width.
-func WaterLevel(finishes []float64, width float64) float64 {
-	level := slices.Max(finishes) - width
-	for {
-		sum, count := 0.0, 0.0
-		for _, finish := range finishes {
-			if finish >= level {
-				sum += finish
-				count++
-			}
-		}
-		next := (sum - width) / count
-		if count == 0 || next <= level {
-			return level
-		}
-		level = next
-	}
 }
 
 // try scores the plan that the move would give, and keeps what commit needs.
@@ -260,8 +241,8 @@ func (s *state) try(move Move) Score {
 	}
 	trial.totals.own = s.totals.own + (trial.from.own - from.own) + (trial.to.own - to.own)
 	trial.totals.rate = s.totals.rate + (trial.from.rate - from.rate) + (trial.to.rate - to.rate)
-	trial.totals.excess = s.totals.excess + (s.excess(trial.from.finish) - s.excess(from.finish)) +
-		(s.excess(trial.to.finish) - s.excess(to.finish))
+	trial.totals.excess = s.totals.excess + (s.excess(a, trial.from.finish) - s.excess(a, from.finish)) +
+		(s.excess(b, trial.to.finish) - s.excess(b, to.finish))
 	trial.score = s.scoreOf(&trial.totals, max(s.lastFinishBut(a, b), trial.from.finish, trial.to.finish))
 	return trial.score
 }

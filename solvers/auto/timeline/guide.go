@@ -18,7 +18,7 @@ type guide struct {
 	spans             []crest // by machine
 	span, perMakespan float64 // the makespan at the last refresh, and its rate
 
-	machineShares, taskShares []float64 // for levels; the latter job by job
+	machineShares, taskShares []float64 // for search.Levels; the latter job by job
 	finishes                  []float64
 }
 
@@ -128,6 +128,8 @@ func (c *chain) shareWakeTimes(weight float64) {
 	}
 }
 
+const learning = 0.1 // of search.Levels
+
 func (c *chain) levelMachines(width float64) {
 	c.finishes = c.finishes[:0]
 	for _, l := range c.lanes {
@@ -135,7 +137,8 @@ func (c *chain) levelMachines(width float64) {
 	}
 	c.span, c.perMakespan = c.makespan(), c.makespanRate()
 	curvature := c.perMakespan / (2 * width)
-	for k, level := range levels(c.finishes, c.machineShares, width) {
+	search.Levels(c.finishes, c.machineShares, width, learning)
+	for k, level := range c.finishes {
 		c.spans[k] = crest{level, curvature}
 	}
 }
@@ -145,25 +148,11 @@ func (c *chain) levelJobs(width float64) {
 	c.jobCurvature = c.PerJobtime / float64(len(c.jobs)) / (2 * width)
 	shares := c.taskShares
 	for _, tasks := range c.jobs {
-		for i, level := range levels(c.jobFinishes(tasks), shares, width) {
+		levels := c.jobFinishes(tasks)
+		search.Levels(levels, shares, width, learning)
+		for i, level := range levels {
 			c.limits[tasks[i]].jobLevel = level
 		}
 		shares = shares[len(tasks):]
 	}
-}
-
-// levels turns finishes, of which only the last counts, into the levels of crests whose slopes sum
-// to that of the last. It is the method of multipliers: one that has borne a large share of the
-// slope gets a lower level, so that all come to end together even under wide crests.
-func levels(finishes, shares []float64, width float64) []float64 {
-	const learning = 0.1
-	for i := range finishes {
-		finishes[i] += width * shares[i]
-	}
-	level := search.WaterLevel(finishes, width)
-	for i, finish := range finishes {
-		finishes[i] = level - width*shares[i]
-		shares[i] += learning * (above(finish, level)/width - shares[i])
-	}
-	return finishes
 }
