@@ -42,6 +42,7 @@ type Meter struct {
 	started  time.Time
 	spent    int64
 	best     float64
+	weight   float64 // of the values that are recorded
 	trace    []model.TracePoint
 	progress func(Progress)
 	reported time.Time
@@ -52,7 +53,7 @@ func NewMeter(ctx context.Context, budget Budget, threads int, progress func(Pro
 	if threads <= 0 {
 		threads = runtime.GOMAXPROCS(0)
 	}
-	m := &Meter{ctx: ctx, budget: budget, threads: threads, started: time.Now(), best: math.Inf(1), progress: progress}
+	m := &Meter{ctx: ctx, budget: budget, threads: threads, started: time.Now(), best: math.Inf(1), weight: 1, progress: progress}
 	if budget.Time > 0 {
 		m.timed, m.release = context.WithTimeout(ctx, budget.Time)
 	} else {
@@ -151,7 +152,7 @@ func (m *Meter) Fraction() float64 {
 // Record notes the objective's value of a plan; it is kept if it is the best so far.
 // The first value recorded is the search's starting value.
 func (m *Meter) Record(value float64) {
-	if value >= m.best {
+	if value *= m.weight; value >= m.best {
 		return
 	}
 	m.best = value
@@ -164,6 +165,9 @@ func (m *Meter) Record(value float64) {
 	}
 	m.trace = append(m.trace, point)
 }
+
+// Weigh multiplies the values that are recorded from now on, for a search that leaves out the objective's weight.
+func (m *Meter) Weigh(weight float64) { m.weight = weight }
 
 // Trace is the best value over time.
 func (m *Meter) Trace() []model.TracePoint { return m.trace }

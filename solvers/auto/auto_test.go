@@ -2,6 +2,7 @@ package auto_test
 
 import (
 	"fmt"
+	"math"
 	"testing"
 
 	"github.com/cloudsched/cloudsched/instances/generate"
@@ -130,6 +131,18 @@ func TestCostAloneIsExactAtSize(t *testing.T) {
 		}
 		if got := solve(t, in, catalogue.Options{Objective: "cost"}); !modeltest.Close(got.Value, want) || got.Stopped != model.StopOptimal {
 			t.Errorf("%+v: %v (%s), want %v", config, got.Value, got.Stopped, want)
+		}
+	}
+}
+
+func TestTraceEndsAtTheReplaysValue(t *testing.T) {
+	for seed := range uint64(400) {
+		features := modeltest.Mixed(seed, 40, 6)
+		features.Failures = false
+		in, objective := modeltest.Random(seed, features), objectives[seed%uint64(len(objectives))]
+		got := solve(t, in, catalogue.Options{Objective: objective, Seed: seed, Budget: solvers.Budget{Evals: 300}})
+		if last := len(got.Trace) - 1; last >= 0 && math.Abs(got.Trace[last].Value-got.Value) > 1e-9*max(got.Value, 1) {
+			t.Errorf("seed %d, %s: the trace ends at %v, and the plan has %v", seed, objective, got.Trace[last].Value, got.Value)
 		}
 	}
 }

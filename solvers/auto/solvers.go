@@ -91,6 +91,7 @@ func solve(ctx context.Context, request *solvers.Request) (solvers.Solution, err
 	if in.Plain() && objective.Only(model.Makespan) {
 		unweighted := *request
 		unweighted.Objective = model.Objective{model.Makespan: 1}
+		request.Meter.Weigh(objective[model.Makespan])
 		solution, err := makespan.Solve(ctx, &unweighted)
 		solution.Bound *= objective[model.Makespan]
 		return solution, err

@@ -85,9 +85,10 @@ func (c *chain) nextToStart(d *draft) int {
 				d.now = earliest
 				continue
 			}
-			at, overtaken = d.firstBy(l, d.now)
+			at, overtaken = d.firstBy(l, d.now*(1+model.Tolerance))
 		}
 		if c.fits(d, at) {
+			d.now = max(d.now, d.entries[at].arrival) // the same instant
 			return at
 		}
 		d.now = min(overtaken, d.running.Top().Key)

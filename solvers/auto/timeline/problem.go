@@ -14,7 +14,7 @@ type problem struct {
 	*search.Space
 	meter *solvers.Meter
 	seed  uint64
-	first model.Plan // in the order of its starts
+	first model.Plan // in the order of its starts, unless coupled: then that may change its value
 	kinds []kind     // by machine
 
 	// coupled says that the lanes are an estimate, and only a replay gives a plan's value.
@@ -48,10 +48,13 @@ func newProblem(meter *solvers.Meter, space *search.Space, seed uint64, plan mod
 	}
 	p := &problem{
 		Space: space, meter: meter, seed: seed, meanWait: schedule.Metrics.Wait, meanTardiness: schedule.Metrics.Tardiness / float64(space.Tasks),
-		first:      model.Plan{Machine: plan.Machine, Order: byStart(schedule.Plan.Order, schedule)},
+		first:      schedule.Plan,
 		coupled:    isCoupled(space),
 		staggered:  in.HasArrivals() || in.HasPrecedence(),
 		spanCounts: space.Objective[model.Makespan]+slices.Max(space.PerAwakeSecond) > 0,
+	}
+	if !p.coupled {
+		p.first.Order = byStart(p.first.Order, schedule)
 	}
 	for _, machine := range in.Machines {
 		p.kinds = append(p.kinds, kindOf(&machine))
