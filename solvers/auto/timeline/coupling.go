@@ -40,15 +40,16 @@ func (c *chain) loadByReplay(plan model.Plan) {
 	c.trial = plan.Clone()
 	if schedule := c.replay(); schedule != nil {
 		c.follow(schedule)
+	} else {
+		c.expired = true // it has been replayed before, so only the time can be up
 	}
 }
 
-// replay scores the trial. It returns nil once the time is up.
+// replay scores the trial. It returns nil once the time is up, or if the replay would never end.
 func (c *chain) replay() *model.Schedule {
 	c.work += c.replayWork()
 	schedule, err := c.engine.Evaluate(c.meter.Context(), c.trial)
 	if err != nil {
-		c.expired = true
 		return nil
 	}
 	if value := c.Objective.Value(&schedule.Metrics); search.Better(value, c.bestValue) {

@@ -56,6 +56,7 @@ func (c *chain) venture(moves int, temperature float64, s stage) (gain float64, 
 	}
 	schedule := c.replay()
 	if schedule == nil {
+		c.undo()
 		return 0, false
 	}
 	gain = c.keptSmoothed - c.smoothed(c.Objective.Value(&schedule.Metrics), func(k int) float64 { return schedule.Loads[k].Finish })
