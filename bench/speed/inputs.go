@@ -3,11 +3,13 @@
 package main
 
 import (
+	"bytes"
 	"cmp"
 	"compress/gzip"
 	"fmt"
 	"io"
 	"math/rand/v2"
+	"os"
 	"strconv"
 	"strings"
 	"time"
@@ -18,7 +20,6 @@ import (
 	"github.com/cloudsched/cloudsched/instances/generate"
 	"github.com/cloudsched/cloudsched/model"
 	"github.com/cloudsched/cloudsched/reports"
-	"github.com/cloudsched/cloudsched/reports/campaign"
 	"github.com/cloudsched/cloudsched/solvers/catalogue"
 )
 
@@ -45,7 +46,7 @@ func writeInputs(tasks int, seed uint64) error {
 		return err
 	}
 	for kind, problem := range map[string]model.Problem{"plain": {Tasks: plain}, "lengths": {Tasks: lengths}, "mixed": {Tasks: mixed}, "services": {Services: services}} {
-		if err := campaign.WriteFile(kind+".json", func(w io.Writer) error { return instances.WriteJSON(w, problem) }); err != nil {
+		if err := writeFile(kind+".json", func(w io.Writer) error { return instances.WriteJSON(w, problem) }); err != nil {
 			return err
 		}
 	}
@@ -54,7 +55,7 @@ func writeInputs(tasks int, seed uint64) error {
 		if err != nil {
 			return err
 		}
-		if err := campaign.WriteFile(kind+"-plan.json", func(w io.Writer) error { return reports.WriteJSON(w, result) }); err != nil {
+		if err := writeFile(kind+"-plan.json", func(w io.Writer) error { return reports.WriteJSON(w, result) }); err != nil {
 			return err
 		}
 	}
@@ -63,12 +64,20 @@ func writeInputs(tasks int, seed uint64) error {
 	})}
 	for _, file := range append(readerInputs(), runs) {
 		if file.write != nil {
-			if err := campaign.WriteFile(file.name, func(w io.Writer) error { return file.write(w, tasks) }); err != nil {
+			if err := writeFile(file.name, func(w io.Writer) error { return file.write(w, tasks) }); err != nil {
 				return err
 			}
 		}
 	}
 	return nil
+}
+
+func writeFile(path string, write func(io.Writer) error) error {
+	var content bytes.Buffer
+	if err := write(&content); err != nil {
+		return err
+	}
+	return os.WriteFile(path, content.Bytes(), 0o644)
 }
 
 // length is the n-th of a fixed series of random whole numbers.

@@ -122,7 +122,7 @@ func (p *portfolio) borrowed() (first, rest []builder) {
 		switch info := solver.Info(); {
 		case info.Name == "mct" || (!few && (info.Name == "maxmin" || info.Name == "sufferage")):
 		case (info.Name == "random" || info.Name == "round-robin") && p.in.HasQueueLimits(): // they resend lost tasks again and again
-		case info.Name == "minmin" || (info.Name == "met" && few) || (info.Kind == solvers.Online && p.w.Objective[model.MAD] > 0):
+		case info.Name == "minmin" || (few && (info.Name == "met" || (info.Name == "abc" && p.w.Objective[model.Cost] > 0))) || (info.Kind == solvers.Online && p.w.Objective[model.MAD] > 0):
 			first = append(first, p.borrow(solver))
 		default:
 			rest = append(rest, p.borrow(solver))

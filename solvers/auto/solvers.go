@@ -37,7 +37,7 @@ func (auto) Info() solvers.Info {
 			"It moves, swaps and exchanges runs of tasks, most often near those that are late, last or waiting. An evaluation is one move. " +
 			"With precedence, a quantum, queue limits on arriving tasks, or mad in the objective, those costs are estimates: " +
 			"it then makes a number of moves, and one replay, which is the evaluation, keeps or undoes them all. " +
-			"Where machines fail, or have thousands of tasks each, it mostly anneals on the moves of sa instead. " +
+			"It turns to the moves of sa where those estimates are poor, where machines fail, and mostly where they have very many tasks each. " +
 			"Past 262,144 tasks it anneals only if it is given a budget. " +
 			"Where machines fail, it scores plans on draws of its own, and keeps the annealed plan only if it also wins on fresh ones. " +
 			"It takes the tasks in order of id, so without a time limit the order of a file's rows does not change the plan.",

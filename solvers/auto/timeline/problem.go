@@ -27,6 +27,7 @@ type problem struct {
 
 	// Of the first plan.
 	meanTime, meanWait, meanTardiness float64
+	heldShare                         float64
 	unit                              float64 // see measureUnit
 	spell                             float64 // the tasks in a task's spell, on average
 }
@@ -52,6 +53,9 @@ func newProblem(meter *solvers.Meter, space *search.Space, seed uint64, plan mod
 		coupled:    isCoupled(space),
 		staggered:  in.HasArrivals() || in.HasPrecedence(),
 		spanCounts: space.Objective[model.Makespan]+slices.Max(space.PerAwakeSecond) > 0,
+	}
+	if p.coupled && in.HasQueueLimits() {
+		p.heldShare = shareHeld(in, schedule)
 	}
 	if !p.coupled {
 		p.first.Order = byStart(p.first.Order, schedule)
