@@ -74,9 +74,9 @@ func runChild() error {
 // usage is what a process took.
 type usage struct{ seconds, megabytes float64 }
 
-func execute(dir, program string, args ...string) (used usage, printed string, err error) {
+func execute(limit time.Duration, dir, program string, args ...string) (used usage, printed string, err error) {
 	var stdout, stderr bytes.Buffer
-	ctx, stop := context.WithTimeout(context.Background(), *patience)
+	ctx, stop := context.WithTimeout(context.Background(), limit)
 	defer stop()
 	command := exec.CommandContext(ctx, program, args...)
 	command.Dir, command.Stderr = dir, &stderr
@@ -94,12 +94,12 @@ func execute(dir, program string, args ...string) (used usage, printed string, e
 	return usage{time.Since(start).Seconds(), peak / 1e6}, stdout.String(), nil
 }
 
-func executeChild(dir, name string, tasks int) (usage, string, error) {
+func executeChild(limit time.Duration, dir, name string, tasks int) (usage, string, error) {
 	self, err := os.Executable()
 	if err != nil {
 		return usage{}, "", err
 	}
-	return execute(dir, self, "-child", name, "-tasks", strconv.Itoa(tasks), "-seed", fmt.Sprint(*seed), "-time", budget.String())
+	return execute(limit, dir, self, "-child", name, "-tasks", strconv.Itoa(tasks), "-seed", fmt.Sprint(*seed), "-time", budget.String())
 }
 
 func measureAll() (err error) {
@@ -123,7 +123,7 @@ func measureAll() (err error) {
 		if err := os.Mkdir(dir, 0o755); err != nil {
 			return err
 		}
-		if _, _, err := executeChild(dir, prepareInputs, tasks); err != nil {
+		if _, _, err := executeChild(time.Hour, dir, prepareInputs, tasks); err != nil {
 			return err
 		}
 		dirs = append(dirs, dir)
@@ -149,14 +149,14 @@ func measureAll() (err error) {
 }
 
 func (j job) measure(dir string) (string, error) {
-	command, _, err := execute(dir, *solvePath, j.args...)
+	command, _, err := execute(*patience, dir, *solvePath, j.args...)
 	if errors.Is(err, context.DeadlineExceeded) {
 		return "over " + patience.String(), nil
 	}
 	if err != nil {
 		return "", err
 	}
-	api, printed, err := executeChild(dir, j.name, 0)
+	api, printed, err := executeChild(*patience, dir, j.name, 0)
 	if err != nil {
 		return "", err
 	}
