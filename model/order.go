@@ -15,6 +15,15 @@ func Identity(n int) []int32 {
 	return order
 }
 
+// Reordered returns the tasks in ascending order of the keys at their places. Ties keep their order.
+func Reordered(tasks []int32, keys []float64) []int32 {
+	order := SortedBy(keys)
+	for i, at := range order {
+		order[i] = tasks[at]
+	}
+	return order
+}
+
 // SortedBy returns the indexes of keys in ascending order of key, ties by lowest index.
 func SortedBy(keys []float64) []int32 {
 	order := Identity(len(keys))

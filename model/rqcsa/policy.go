@@ -96,11 +96,7 @@ func (e *Engine) steer(policy Policy) []int32 {
 	for i, task := range arrivals {
 		keys[i] = -e.in.Priority(int(task))
 	}
-	order := model.SortedBy(keys)
-	for i, at := range order {
-		order[i] = arrivals[at]
-	}
-	return order
+	return model.Reordered(arrivals, keys)
 }
 
 // follow carries out a policy's choice. It reports false if the task is to wait for any machine.

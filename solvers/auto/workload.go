@@ -136,7 +136,7 @@ func (l *workload) smallestJobFirst() []int32 {
 	for i, t := range longestFirst {
 		keys[i] = float64(rank[in.Job(int(t))])
 	}
-	return pick(longestFirst, model.SortedBy(keys))
+	return model.Reordered(longestFirst, keys)
 }
 
 // otherOrder is the order that most often suits the objective, given a plan's machines.

@@ -49,7 +49,7 @@ type Space struct {
 	assignable bool
 
 	ready         []float64
-	firstArrivals float64 // summed over jobs
+	FirstArrivals float64 // summed over jobs, where their last finishes count
 
 	class     []int32 // rank by priority and deadline; nil where only run time orders tasks
 	timeUnit  float64
@@ -67,7 +67,7 @@ func NewSpace(in *model.Instance, objective model.Objective, seed uint64, wantJo
 		s.ready = append(s.ready, machine.Ready)
 	}
 	if s.jobs {
-		s.firstArrivals = FirstArrivals(in)
+		s.FirstArrivals = firstArrivals(in)
 	}
 	s.chooseScoring(wantJobtime)
 	s.deriveOrder()

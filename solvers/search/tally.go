@@ -98,7 +98,7 @@ func (s *state) meanJobtime(a, b int32) float64 {
 	for _, end := range s.jobEnds {
 		total += end
 	}
-	return (total - s.firstArrivals) / float64(len(s.jobEnds))
+	return (total - s.FirstArrivals) / float64(len(s.jobEnds))
 }
 
 func (s *state) trySums(a, b int32) {

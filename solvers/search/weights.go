@@ -33,8 +33,8 @@ func NewWeights(in *model.Instance, objective model.Objective) Weights {
 	return w
 }
 
-// FirstArrivals is the sum over jobs of each one's first arrival.
-func FirstArrivals(in *model.Instance) (sum float64) {
+// firstArrivals is the sum over jobs of each one's first arrival.
+func firstArrivals(in *model.Instance) (sum float64) {
 	seen := make([]bool, in.NumJobs())
 	for _, t := range in.ArrivalOrder() {
 		if job := in.Job(int(t)); !seen[job] {

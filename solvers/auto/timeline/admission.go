@@ -16,9 +16,5 @@ func AdmissionOrder(in *model.Instance, plan model.Plan) []int32 {
 			admissions[i] = starts[k][ahead]
 		}
 	}
-	order := model.SortedBy(admissions)
-	for i, at := range order {
-		order[i] = plan.Order[at]
-	}
-	return order
+	return model.Reordered(plan.Order, admissions)
 }

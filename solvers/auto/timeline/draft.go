@@ -198,8 +198,10 @@ func outlook(drafts []draft) (total float64) {
 // adopt makes a settled draft its machine's lane.
 func (c *chain) adopt(d *draft) {
 	l := c.lanes[d.k]
-	c.own += c.exactCost(d.k, d.entries) - c.exactCost(d.k, l[d.first:d.rest])
-	c.peak = max(c.peak, c.own)
+	if !c.coupled { // else a replay gives the value
+		c.own += c.exactCost(d.k, d.entries) - c.exactCost(d.k, l[d.first:d.rest])
+		c.peak = max(c.peak, c.own)
+	}
 	if c.work += int64(entryWork * len(d.entries)); len(d.entries) != d.rest-d.first {
 		c.work += int64(3 * (len(l) - d.rest)) // to move the rest along
 	}

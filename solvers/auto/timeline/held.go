@@ -5,12 +5,12 @@ import (
 	"github.com/cloudsched/cloudsched/solvers/list"
 )
 
-// queuesBind reports whether only queue limits couple the problem, and many tasks find their queue
+// manyAreHeld reports whether only queue limits couple the problem, and many tasks find their queue
 // full, at a cost. The lanes know nothing of that, while the shared moves score it exactly and without a replay.
-func (p *problem) queuesBind() bool {
+func (p *problem) manyAreHeld(schedule *model.Schedule) bool {
 	const many = 0.3
 	onlyQueues := p.coupled && p.Objective[model.MAD] == 0 && p.MachinesAreIndependent()
-	return onlyQueues && p.PerWait+p.PerLateness > 0 && p.heldShare > many
+	return onlyQueues && p.PerWait+p.PerLateness > 0 && shareHeld(p.Instance, schedule) > many
 }
 
 // shareHeld estimates the share of the tasks that find their machine's slots taken.

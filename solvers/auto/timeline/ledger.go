@@ -79,7 +79,7 @@ func (c *chain) value() float64 {
 		for _, tasks := range c.jobs {
 			ends += slices.Max(c.jobFinishes(tasks))
 		}
-		value += c.PerJobtime * (ends - c.firstArrivals) / float64(len(c.jobs))
+		value += c.PerJobtime * (ends - c.FirstArrivals) / float64(len(c.jobs))
 	}
 	return value
 }

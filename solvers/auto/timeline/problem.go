@@ -22,12 +22,11 @@ type problem struct {
 	staggered  bool // tasks are released over time
 	spanCounts bool // the makespan is in the objective, by itself or through idle power
 
-	jobs          [][]int32 // the tasks of each; nil unless their last finishes count
-	firstArrivals float64
+	jobs [][]int32 // the tasks of each; nil unless their last finishes count
 
 	// Of the first plan.
 	meanTime, meanWait, meanTardiness float64
-	heldShare                         float64
+	queuesBind                        bool
 	unit                              float64 // see measureUnit
 	spell                             float64 // the tasks in a task's spell, on average
 }
@@ -54,9 +53,7 @@ func newProblem(meter *solvers.Meter, space *search.Space, seed uint64, plan mod
 		staggered:  in.HasArrivals() || in.HasPrecedence(),
 		spanCounts: space.Objective[model.Makespan]+slices.Max(space.PerAwakeSecond) > 0,
 	}
-	if p.coupled && in.HasQueueLimits() {
-		p.heldShare = shareHeld(in, schedule)
-	}
+	p.queuesBind = p.manyAreHeld(schedule)
 	if !p.coupled {
 		p.first.Order = byStart(p.first.Order, schedule)
 	}
@@ -71,7 +68,7 @@ func newProblem(meter *solvers.Meter, space *search.Space, seed uint64, plan mod
 	}
 	p.unit = p.measureUnit()
 	if space.PerJobtime > 0 {
-		p.jobs, p.firstArrivals = make([][]int32, in.NumJobs()), search.FirstArrivals(in)
+		p.jobs = make([][]int32, in.NumJobs())
 		for t := range space.Tasks {
 			p.jobs[in.Job(t)] = append(p.jobs[in.Job(t)], int32(t))
 		}
@@ -101,9 +98,5 @@ func byStart(tasks []int32, schedule *model.Schedule) []int32 {
 	for i, t := range tasks {
 		starts[i] = schedule.Start[t]
 	}
-	sorted := model.SortedBy(starts)
-	for i, at := range sorted {
-		sorted[i] = tasks[at]
-	}
-	return sorted
+	return model.Reordered(tasks, starts)
 }

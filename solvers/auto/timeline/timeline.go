@@ -37,7 +37,7 @@ func Anneal(request *solvers.Request, space *search.Space, plan model.Plan, floo
 	if err != nil {
 		return plan, false
 	}
-	if p.queuesBind() {
+	if p.queuesBind {
 		return plan, true
 	}
 	chains := make([]*chain, p.countChains())

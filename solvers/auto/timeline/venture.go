@@ -78,6 +78,9 @@ func (c *chain) stray(moves int, temperature float64) bool {
 			made++
 		}
 	}
+	if made == 0 {
+		return false
+	}
 	copy(c.trial.Machine, c.machine)
 	c.trial.Order = c.trial.Order[:0]
 	for _, l := range c.lanes {
@@ -86,5 +89,5 @@ func (c *chain) stray(moves int, temperature float64) bool {
 	if c.Instance.Redirects() {
 		c.trial.Order = AdmissionOrder(c.Instance, c.trial)
 	}
-	return made > 0
+	return true
 }
