@@ -15,22 +15,27 @@ import (
 // starts, which makes the replay repeat them.
 type dispatcher struct {
 	*tariff
-	plan      model.Plan
-	rank      []int32
-	pending   []int32 // by task: its arrival and the tasks before it that are still to come
-	stations  []station
-	freeCores int
-	events    list.Heap // finishes by task, and openings by ^machine
-	now       float64
+	plan     model.Plan
+	rank     []int32
+	pending  []int32 // by task: its arrival and the tasks before it that are still to come
+	stations []station
+	mostFree int       // cores, on any one machine
+	events   list.Heap // finishes by task, and openings by ^machine
+	now      float64
 
 	// front holds the first of the waiting tasks by rank, and back the others.
-	front     []int32
-	back      list.Heap
-	lookahead int
-	looked    int64     // at run times, or about as long
-	claims    []float64 // by machine: the work of the tasks that chose to wait for it at this event
-	buffer    []float64
+	front []int32
+	back  list.Heap
+	lookahead
+	refusals int       // left to spend
+	looked   int64     // at run times, or about as long
+	claims   []float64 // by machine: the work of the tasks that chose to wait for it at this event
+	buffer   []float64
 }
+
+// lookahead is how many waiting tasks the dispatcher considers at an event, and how many of them
+// may on average look at every machine and then choose to wait.
+type lookahead struct{ window, meanRefusals int }
 
 type station struct {
 	cores, allCores   int
@@ -39,11 +44,11 @@ type station struct {
 }
 
 // dispatch returns a plan with no machines if ctx ends.
-func dispatch(ctx context.Context, f *tariff, priority []int32, lookahead int) model.Plan {
+func dispatch(ctx context.Context, f *tariff, priority []int32, ahead lookahead) model.Plan {
 	in := f.in
 	n, m := in.NumTasks(), in.NumMachines()
 	d := &dispatcher{
-		tariff: f, plan: model.Plan{Machine: make([]int32, n), Order: make([]int32, 0, n)}, rank: inverse(priority), lookahead: lookahead,
+		tariff: f, plan: model.Plan{Machine: make([]int32, n), Order: make([]int32, 0, n)}, rank: inverse(priority), lookahead: ahead,
 		pending: make([]int32, n), stations: make([]station, m), claims: make([]float64, m), buffer: make([]float64, m),
 	}
 	for t := range n {
@@ -104,7 +109,7 @@ func (d *dispatcher) handle(event int32) {
 		}
 	}
 	s.cores += cores
-	d.freeCores += cores
+	d.mostFree = max(d.mostFree, s.cores)
 	if s.ends.Pop(); s.ends.Len() == 0 {
 		s.memory = 0 // whatever rounding has left
 	}
@@ -121,7 +126,7 @@ func (d *dispatcher) satisfy(t int32) {
 	}
 	at, _ := slices.BinarySearchFunc(d.front, d.rank[t], func(u, rank int32) int { return int(d.rank[u] - rank) })
 	d.front = slices.Insert(d.front, at, t)
-	if last := len(d.front) - 1; last >= d.lookahead {
+	if last := len(d.front) - 1; last >= d.window {
 		d.back.Push(float64(d.rank[d.front[last]]), d.front[last])
 		d.front = d.front[:last]
 	}
@@ -129,14 +134,15 @@ func (d *dispatcher) satisfy(t int32) {
 
 func (d *dispatcher) startWaiting() {
 	clear(d.claims)
-	for at := 0; at < d.lookahead && d.freeCores > 0; {
+	d.refusals += d.meanRefusals
+	for at := 0; at < d.window && d.mostFree > 0 && d.refusals > 0; {
 		if at == len(d.front) {
 			if d.back.Len() == 0 {
 				return
 			}
 			d.front = append(d.front, d.back.Pop().Value)
 		}
-		if t := int(d.front[at]); d.in.Cores(t) <= d.freeCores && d.tryToStart(t) {
+		if t := int(d.front[at]); d.in.Cores(t) <= d.mostFree && d.tryToStart(t) {
 			d.front = slices.Delete(d.front, at, at+1)
 		} else {
 			at++
@@ -167,9 +173,13 @@ func (d *dispatcher) tryToStart(t int) bool {
 	s, runTime := &d.stations[best], runTimes[best]
 	if spare == math.MaxInt {
 		d.claims[best] += runTime * need.cores / float64(s.allCores)
+		d.refusals--
 		return false
 	}
-	s.cores, s.memory, d.freeCores = s.cores-cores, s.memory+memory, d.freeCores-cores
+	s.cores, s.memory, d.mostFree = s.cores-cores, s.memory+memory, 0
+	for k := range d.stations {
+		d.mostFree = max(d.mostFree, d.stations[k].cores)
+	}
 	s.ends.Push(d.now+runTime, 0)
 	d.events.Push(d.now+runTime, int32(t))
 	d.plan.Machine[t], d.plan.Order = int32(best), append(d.plan.Order, int32(t))

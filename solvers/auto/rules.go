@@ -28,7 +28,9 @@ type recipe struct {
 }
 
 func (r recipe) builder() builder {
-	return func(ctx context.Context) model.Plan { return r.build(ctx, r.terms) }
+	return func(ctx context.Context) model.Plan {
+		return r.build(ctx, r.terms)
+	}
 }
 
 // rules lists ours, the likeliest to win first.
@@ -97,15 +99,18 @@ func (p *portfolio) ladder(patiences ...float64) (all []terms) {
 	return all
 }
 
-// lookahead is how many waiting tasks the dispatcher considers at each event.
-func (p *portfolio) lookahead() int {
-	const affordable, fewest, most = 1 << 27, 4, 256
-	n, m := p.in.NumTasks(), p.in.NumMachines()
-	useful := 2 * m
-	if p.in.Tasks.Cores != nil || p.in.Tasks.Memory != nil {
-		useful += most // a narrow task far back may fill a gap
+// lookahead keeps a dispatcher to a small share of the time.
+func (p *portfolio) lookahead() lookahead {
+	n, m, affordable := p.in.NumTasks(), p.in.NumMachines(), 1<<27 // run times to look at
+	if limit := p.request.Meter.Budget().Time; limit > 0 {
+		affordable = int(min(int64(affordable), limit.Nanoseconds()/256))
 	}
-	return min(max(affordable/(n*(m+4)), fewest), useful)
+	window := 2 * m
+	if p.in.Tasks.Cores != nil || p.in.Tasks.Memory != nil {
+		window += 256 // a narrow task far back may fill a gap
+	}
+	const fewest = 2
+	return lookahead{window: min(window, max(16*affordable/n, fewest)), meanRefusals: max(affordable/(n*(m+4)), fewest)}
 }
 
 // borrowed lists the other solvers' plans, so that none of them is better than ours.
