@@ -34,7 +34,11 @@ func (f *tariff) assign(ctx context.Context, order []int32) model.Plan {
 			if starts != nil {
 				admitted = max(admitted, slotAt(starts[k], f.in.Slots(k), start))
 			}
-			if charge := f.charge(d, k, runTime, start+runTime); admitted < soonest || (admitted == soonest && charge < least) {
+			charge := f.charge(d, k, runTime, start+runTime)
+			if cores > 1 && start > release { // cores stand idle until enough are free
+				charge += f.perTaken[k] * (d.cores - 1) / 2 * (start - max(release, p.FreeAt(k, 1)))
+			}
+			if admitted < soonest || (admitted == soonest && charge < least) {
 				best, least, soonest, begin, end = k, charge, admitted, start, start+runTime
 			}
 		}

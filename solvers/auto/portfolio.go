@@ -1,6 +1,7 @@
 package auto
 
 import (
+	"math"
 	"slices"
 	"time"
 
@@ -19,19 +20,27 @@ type portfolio struct {
 	floor   float64
 	// span is mct's makespan, the scale for rules that aim at one.
 	span       float64
+	queueDepth float64 // in mct's plan: the seconds of waiting for each second of running
+	share      float64 // of the time limit, at which the rules end
 	replayTime time.Duration
 }
 
 func newPortfolio(request *solvers.Request, w *weights) *portfolio {
-	return &portfolio{workload: &workload{in: request.Instance, w: w}, request: request, best: unscored, judges: make(chan *judge, batchSize)}
+	return &portfolio{workload: &workload{in: request.Instance, w: w}, request: request, best: unscored, share: 0.25, judges: make(chan *judge, batchSize)}
 }
 
 // begin scores the warm start and mct's plan, so that there is an answer whatever the budget.
 func (p *portfolio) begin() {
 	meter := p.request.Meter
 	planner := list.NewPlanner(meter.Context(), p.in)
-	plans := []model.Plan{planner.Assign(p.in.ArrivalOrder(), planner.Earliest)}
-	p.span = planner.Makespan()
+	waiting, running := 0.0, math.SmallestNonzeroFloat32
+	plans := []model.Plan{planner.Assign(p.in.ArrivalOrder(), func(t int) int {
+		k := planner.Earliest(t)
+		waiting += max(planner.FreeAt(k, p.in.Cores(t))-planner.Release(t), 0)
+		running += p.in.RunTime(t, k)
+		return k
+	})}
+	p.span, p.queueDepth = planner.Makespan(), min(waiting/running, float64(p.in.NumTasks()))
 	if p.request.From != nil {
 		plans = slices.Insert(plans, 0, p.request.From.Clone())
 	}
@@ -59,7 +68,7 @@ func (p *portfolio) atFloor() bool { return !search.Better(p.floor, p.best.value
 // batchSize is the most plans that are built at once.
 const batchSize = 4
 
-// tryRules tries each rule on the likeliest terms, then the two best on all, and the other solvers.
+// tryRules tries each rule on the likeliest terms, tunes the two best, and tries the other solvers.
 func (p *portfolio) tryRules() {
 	if p.finished() {
 		return
@@ -67,29 +76,23 @@ func (p *portfolio) tryRules() {
 	p.measure()
 	rules := p.rules()
 	first, rest := p.borrowed()
-	var recipes []recipe
-	for i := range rules {
-		recipes = append(recipes, recipe{&rules[i], rules[i].ladder[0]})
-	}
-	values := p.tryRecipes(recipes, first)
-	for _, best := range model.SortedBy(values)[:min(len(rules), 2)] {
-		for _, t := range rules[best].ladder[1:] {
-			recipes = append(recipes, recipe{&rules[best], t})
-		}
-	}
-	values = append(values, p.tryRecipes(recipes[len(rules):], nil)...)
-	best := model.SortedBy(values)[0]
-	p.leaveUnused(recipes[best], values[best])
-	p.try(rest)
-}
-
-// tryRecipes also tries the other builders, and returns the values of the recipes.
-func (p *portfolio) tryRecipes(recipes []recipe, others []builder) []float64 {
 	var builders []builder
-	for _, r := range recipes {
+	for _, r := range rules {
 		builders = append(builders, r.builder())
 	}
-	return p.try(append(builders, others...))[:len(recipes)]
+	values := p.try(append(builders, first...))[:len(rules)]
+	best := tuning{value: unscored.value}
+	for rank, i := range model.SortedBy(values)[:min(len(rules), 2)] {
+		tuned := tuning{rules[i], values[i]}
+		if p.tune(&tuned, 3); rank == 0 || tuned.value < best.value {
+			best = tuned
+		}
+	}
+	p.aim(&best)
+	p.leaveUnused(&best)
+	p.share = 0.1 // what follows seldom gains
+	p.tune(&best, 1.5)
+	p.try(rest)
 }
 
 // affordableWork is what the rules get of a run without a budget, in run times looked at.
@@ -111,8 +114,7 @@ func (p *portfolio) finished() bool {
 	case meter.Spent() <= toBegin:
 		return false
 	case budget.Time > 0:
-		const share = 0.25
-		return meter.Fraction() > share && p.searchPays(budget.Time)
+		return meter.Fraction() > p.share && p.searchPays(budget.Time)
 	default:
 		return budget.Evals == 0 && meter.Spent()*p.buildWork()+p.looked.Load() > affordableWork
 	}

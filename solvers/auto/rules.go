@@ -2,6 +2,7 @@ package auto
 
 import (
 	"context"
+	"math"
 	"slices"
 
 	"github.com/cloudsched/cloudsched/model"
@@ -15,15 +16,9 @@ import (
 // builder makes a plan, or one with no machines if it cannot or ctx ends.
 type builder func(ctx context.Context) model.Plan
 
-// rule is one way to build a plan, with the terms that are worth a try, the likeliest first.
-type rule struct {
-	build  func(context.Context, terms) model.Plan
-	ladder []terms
-}
-
-// recipe is a rule on certain terms.
+// recipe is one of our rules on certain terms.
 type recipe struct {
-	*rule
+	build func(context.Context, terms) model.Plan
 	terms
 }
 
@@ -34,7 +29,7 @@ func (r recipe) builder() builder {
 }
 
 // rules lists ours, the likeliest to win first.
-func (p *portfolio) rules() []rule {
+func (p *portfolio) rules() []recipe {
 	in := p.in
 	// A tariff looks at every machine for every task, and mct need not.
 	if p.buildWork() > affordableWork {
@@ -42,12 +37,12 @@ func (p *portfolio) rules() []rule {
 		if in.HasArrivals() {
 			order = in.ArrivalOrder()
 		}
-		return []rule{{func(ctx context.Context, _ terms) model.Plan { return list.MCTInOrder(ctx, in, order) }, []terms{{}}}}
+		return []recipe{{build: func(ctx context.Context, _ terms) model.Plan { return list.MCTInOrder(ctx, in, order) }}}
 	}
-	var assigned, dispatched []rule
+	var assigned, dispatched []recipe
 	orders := p.orders
 	if in.HasArrivals() {
-		assigned, orders = []rule{p.assigning(in.ArrivalOrder())}, append(slices.Clone(orders), in.ArrivalOrder())
+		assigned, orders = []recipe{p.assigning(in.ArrivalOrder())}, append(slices.Clone(orders), in.ArrivalOrder())
 	}
 	for _, order := range orders {
 		if dispatched = append(dispatched, p.dispatching(order)); !in.HasArrivals() {
@@ -63,40 +58,31 @@ func (p *portfolio) rules() []rule {
 	return append(dispatched, assigned...)
 }
 
-func (p *portfolio) assigning(order []int32) rule {
-	return rule{func(ctx context.Context, t terms) model.Plan { return p.newTariff(t).assign(ctx, order) }, p.ladder(1, 0.5, 2, 0.2, 5, 16)}
+func (p *portfolio) assigning(order []int32) recipe {
+	return recipe{func(ctx context.Context, t terms) model.Plan { return p.newTariff(t).assign(ctx, order) }, p.likelyTerms()}
 }
 
 // dispatching starts with little patience, since a task that waits is passed by others that the
-// dispatcher does not foresee.
-func (p *portfolio) dispatching(order []int32) rule {
-	patiences := []float64{0.1, 0.03, 0.3, 1, 2, 6}
-	if p.in.Tasks.Times != nil { // a machine that is slow for one task is fast for another
-		patiences = []float64{1, 2, 0.3, 6, 20, 0.1}
+// dispatcher does not foresee. In a matrix, though, a machine that is slow for one task is fast for another.
+func (p *portfolio) dispatching(order []int32) recipe {
+	likely := p.likelyTerms()
+	if p.in.Tasks.Times == nil {
+		likely.patience = 0.1
 	}
-	build := func(ctx context.Context, t terms) model.Plan {
+	return recipe{func(ctx context.Context, t terms) model.Plan {
 		return dispatch(ctx, p.newTariff(t), order, p.lookahead())
-	}
-	return rule{build, p.ladder(patiences...)}
+	}, likely}
 }
 
-func (p *portfolio) ladder(patiences ...float64) (all []terms) {
-	if p.in.NumMachines() == 1 {
-		return []terms{{patience: 1, haste: 1}}
+func (p *portfolio) likelyTerms() terms {
+	likely := terms{patience: 1, haste: 1}
+	if p.weighsCostAgainstMakespan() {
+		likely.haste = 0.1
 	}
-	if slices.Max(p.w.perCoreSecond) == 0 || p.w.perMakespan == 0 {
-		for _, patience := range patiences {
-			all = append(all, terms{patience: patience, haste: 1})
-		}
-		return all
+	if p.thriftMatters() { // the longer the queues, the more tasks want what one takes
+		likely.thrift = math.Sqrt(0.01 + p.queueDepth)
 	}
-	for _, haste := range []float64{0.3, 1, 0.1, 0.03} {
-		all = append(all, terms{patience: patiences[0], haste: haste}, terms{patience: patiences[1], haste: haste})
-	}
-	for _, slack := range []float64{1, 1.15, 0.9, 1.4, 2, 4} {
-		all = append(all, terms{patience: 1, haste: 1, target: slack * p.span})
-	}
-	return all
+	return likely
 }
 
 // lookahead keeps a dispatcher to a small share of the time.

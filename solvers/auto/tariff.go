@@ -15,6 +15,7 @@ type tariff struct {
 	perFinish     float64
 	perRun        float64 // beyond what perFinish counts
 	perCoreSecond []float64
+	perTaken      []float64 // by machine: for a core-second that others cannot use
 	perLateness   float64
 	// A finish after target costs perOverrun for each second.
 	target, perOverrun float64
@@ -29,12 +30,13 @@ type terms struct {
 	patience float64 // the seconds of waiting that a task accepts to run a second less
 	target   float64 // the makespan to aim at
 	haste    float64 // the share of a finish after the target that adds to the makespan
+	thrift   float64 // the seconds of waiting that a task accepts to take a second less of a mean machine from others
 	shunned  []int32 // machines for the tasks that can run nowhere else
 }
 
 func (l *workload) newTariff(guess terms) *tariff {
 	in, w := l.in, l.w
-	t := &tariff{in: in, looked: &l.looked, perFinish: w.perWait, perCoreSecond: w.perCoreSecond, perLateness: w.perLateness, shunned: guess.shunned, target: guess.target, perOverrun: guess.haste * w.perMakespan}
+	t := &tariff{in: in, looked: &l.looked, perFinish: w.perWait, perLateness: w.perLateness, shunned: guess.shunned, target: guess.target, perOverrun: guess.haste * w.perMakespan}
 	// Finishing early leaves room for others, whatever the objective.
 	const room = 0.01
 	t.perFinish = max(t.perFinish, room*w.perLateness, w.Objective[model.MAD]/float64(in.NumTasks()), math.SmallestNonzeroFloat32)
@@ -44,6 +46,8 @@ func (l *workload) newTariff(guess terms) *tariff {
 	}
 	t.perRun = (guess.patience - 1) * delay
 	for k, machine := range in.Machines {
+		t.perTaken = append(t.perTaken, guess.thrift*delay*l.paces[k])
+		t.perCoreSecond = append(t.perCoreSecond, w.perCoreSecond[k]+t.perTaken[k])
 		if in.HasFailures() {
 			t.failures = append(t.failures, failure{meanUpTime: math.Inf(1)})
 		}

@@ -9,18 +9,18 @@ import (
 
 // leaveUnused tries a recipe without more and more of the machines that may cost more than they
 // help. A search seldom empties one: that takes many moves, of which only the last may gain.
-func (p *portfolio) leaveUnused(best recipe, value float64) {
-	if p.buildWork() > affordableWork { // such a recipe has no terms
+func (p *portfolio) leaveUnused(best *tuning) {
+	if p.dials() == nil {
 		return
 	}
 	doubtful := p.doubtfulMachines()
 	// It starts with half of them, and halves the group after each failure.
 	for group, failures := max(len(doubtful)/2, 1), 0; len(doubtful) > 0 && failures < 3 && !p.finished(); {
-		size, trial := min(group, len(doubtful)), best
+		size, trial := min(group, len(doubtful)), best.terms
 		trial.shunned = slices.Concat(best.shunned, doubtful[:size])
-		switch tried := p.tryRecipes([]recipe{trial}, nil)[0]; {
-		case tried < value:
-			best, value, doubtful = trial, tried, doubtful[size:]
+		switch {
+		case p.tryTerms(best, trial):
+			doubtful = doubtful[size:]
 			group = max(min(group, len(doubtful)/2), 1)
 		case group > 1:
 			group /= 2
@@ -33,16 +33,7 @@ func (p *portfolio) leaveUnused(best recipe, value float64) {
 // doubtfulMachines lists those that start asleep, or whose cost is weighed against the makespan.
 // The first does least work for its cost.
 func (p *portfolio) doubtfulMachines() (doubtful []int32) {
-	const sample = 256
-	in, w, buffer := p.in, p.w, make([]float64, p.in.NumMachines())
-	worths := make([]float64, in.NumMachines())
-	for t := 0; t < in.NumTasks(); t += 1 + in.NumTasks()/sample {
-		for k, time := range in.RunTimes(t, buffer) {
-			if time > 0 {
-				worths[k] += p.sizes[t] / time
-			}
-		}
-	}
+	in, w, worths := p.in, p.w, slices.Clone(p.paces)
 	for k, machine := range in.Machines {
 		cost := w.perCoreSecond[k]
 		if machine.Wake != nil {

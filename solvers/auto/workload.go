@@ -4,6 +4,8 @@ import (
 	"math"
 	"sync/atomic"
 
+	"gonum.org/v1/gonum/floats"
+
 	"github.com/cloudsched/cloudsched/model"
 	"github.com/cloudsched/cloudsched/solvers/auto/timeline"
 	"github.com/cloudsched/cloudsched/solvers/list"
@@ -14,6 +16,8 @@ type workload struct {
 	in    *model.Instance
 	w     *weights
 	sizes []float64 // by task: its shortest run time
+	// paces is by machine: the work that a core does in a second, over that of a mean task's cores.
+	paces []float64
 	// orders are the priorities that suit the objective, the likeliest first.
 	orders [][]int32
 	// looked is the dispatchers' work so far, which the size of the instance does not tell.
@@ -22,6 +26,7 @@ type workload struct {
 
 func (l *workload) measure() {
 	l.sizes = shortestRunTimes(l.in)
+	l.measurePaces()
 	if l.w.jobs {
 		l.orders = append(l.orders, l.smallestJobFirst())
 	}
@@ -39,6 +44,24 @@ func (l *workload) measure() {
 		if l.in.Tasks.Cores != nil || l.in.Tasks.Memory != nil {
 			l.orders = append(l.orders, l.longestChainFirst(l.breadth()))
 		}
+	}
+}
+
+func (l *workload) measurePaces() {
+	const sample = 256
+	in, buffer := l.in, make([]float64, l.in.NumMachines())
+	cores, tasks := 0.0, 0.0
+	l.paces = make([]float64, in.NumMachines())
+	for t := 0; t < in.NumTasks(); t += 1 + in.NumTasks()/sample {
+		cores, tasks = cores+float64(in.Cores(t)), tasks+1
+		for k, time := range in.RunTimes(t, buffer) {
+			if time > 0 {
+				l.paces[k] += l.sizes[t] / time
+			}
+		}
+	}
+	if total := floats.Sum(l.paces); total > 0 {
+		floats.Scale(float64(len(l.paces))*tasks/cores/total, l.paces)
 	}
 }
 

@@ -37,12 +37,14 @@ func (c *chain) replayLanes(t *testing.T) *model.Schedule {
 // independent has every feature under which lanes are exact, and whole numbers for many ties.
 func independent(seed uint64) *model.Instance {
 	features := modeltest.Mixed(seed, 30, 4)
-	features.Precedence, features.Queues, features.Overflow, features.Failures = false, false, false, false
+	features.Precedence, features.Queues, features.Overflow, features.Failures = false, seed%3 == 0, false, false
 	features.Arrivals = seed%4 > 0
 	spec := modeltest.Random(seed, features).Spec
 	for k := range spec.Machines {
 		if machine := &spec.Machines[k]; machine.TimeShared {
-			machine.Quantum, machine.Memory = 0, 0
+			machine.Quantum, machine.Memory, machine.Queue = 0, 0, nil
+		} else if machine.Queue != nil {
+			machine.Queue = new(1 + *machine.Queue)
 		}
 	}
 	for task := range spec.Tasks.Arrival { // so that machines also run dry
@@ -122,6 +124,7 @@ func TestBalanceGivesTheReplaysMAD(t *testing.T) {
 	for seed := range uint64(500) {
 		spec := independent(seed).Spec
 		for k := range spec.Machines {
+			spec.Machines[k].Queue = nil
 			if machine := &spec.Machines[k]; machine.TimeShared { // where all that wait for it to open count
 				machine.Ready, machine.Wake = 0, nil
 			}

@@ -27,7 +27,11 @@ func (c *chain) advanceCores(d *draft, tasks int) {
 			d.outlook = math.Inf(1)
 			return
 		}
-		d.bringForward(c.nextToStart(d))
+		if c.slots[d.k] == unlimited {
+			d.bringForward(c.nextToStart(d))
+		} else {
+			d.bringForward(c.nextFromQueue(d))
+		}
 		e := &d.entries[d.ran]
 		finish := d.now + e.time
 		if finish != e.finish {
@@ -41,24 +45,30 @@ func (c *chain) advanceCores(d *draft, tasks int) {
 	switch {
 	case d.rest == len(l):
 		c.conclude(d, d.reach)
-	case d.now == l[d.rest-1].start && d.now >= d.horizon:
+	case d.now == l[d.rest-1].start && d.now >= d.horizon && (c.slots[d.k] == unlimited || d.endsInSameInstant(l)):
 		d.outlook, d.settled = d.rise, true
 	default:
-		d.outlook = d.rise + c.putOff(d.k, d.rest, d.now-l[d.rest-1].start)
+		shift := d.now - l[d.rest-1].start
+		d.outlook = d.rise + c.putOff(d.k, d.rest, shift-math.Abs(shift)/2) // gaps may take up a delay
 	}
 }
 
 // openCores opens the draft, with the tasks that still run from before it.
 func (c *chain) openCores(d *draft) {
 	l := c.lanes[d.k]
-	leaving := l[d.change.cut:][:d.change.count] // which may have kept others from starting
-	c.open(d, &d.change, min(d.change.coming.firstArrival(), leaving.firstArrival()))
+	c.open(d, &d.change, c.firstAffected(d.k, &d.change))
 	c.emptyCrowd(d)
 	if d.horizon = 0; d.first > 0 {
 		d.now, d.reach = l[d.first-1].start, l[d.first-1].reach
 	}
-	for i := range leaving {
-		d.horizon = max(d.horizon, leaving[i].finish)
+	if c.slots[d.k] != unlimited {
+		if d.first > 0 {
+			d.now = l[d.first].start
+		}
+		c.fillQueue(d, d.now)
+	}
+	for i := d.change.cut; i < d.change.cut+d.change.count; i++ {
+		d.horizon = max(d.horizon, l[i].finish)
 	}
 	for i := d.first - 1; i >= 0 && l[i].reach > d.now; i-- {
 		if e := &l[i]; e.finish > d.now {

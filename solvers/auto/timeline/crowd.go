@@ -12,6 +12,7 @@ type crowd struct {
 	change  edit
 
 	running    list.Heap // by end: tasks, or under time sharing their indexes in the draft
+	queued     int       // the tasks in slots, where those are limited
 	freeCores  int32
 	usedMemory float64
 	reach      float64 // the last finish so far

@@ -38,7 +38,7 @@ func (c *chain) begin(d *draft, k int32, change edit) {
 	d.k, d.entries, d.rise, d.ran, d.settled = k, d.entries[:0], 0, 0, false
 	switch c.kinds[k] {
 	case oneCore:
-		c.open(d, &change, change.coming.firstArrival())
+		c.open(d, &change, c.firstAffected(k, &change))
 		c.runOneCore(d)
 	case manyCores:
 		c.beginCores(d, &change)
@@ -63,14 +63,26 @@ func (c *chain) advance(d *draft, tasks int) {
 	c.work += int64(entryWork * (len(d.entries) - held))
 }
 
-// open fills the draft with the edited tasks, and with the spells before them that began after the given time.
-func (c *chain) open(d *draft, change *edit, from float64) {
+// firstAffected is the index of the first task that an edit may move in time.
+func (c *chain) firstAffected(k int32, change *edit) int {
+	l, first, from := c.lanes[k], min(change.cut, change.put), change.coming.firstArrival()
+	if c.kinds[k] == manyCores || c.slots[k] != unlimited { // those that leave may have kept others from starting
+		from = min(from, l[change.cut:][:change.count].firstArrival())
+	}
+	switch {
+	case c.slots[k] == unlimited:
+		return l.firstSpellAfter(first, from)
+	case c.kinds[k] == oneCore:
+		return l.firstYounger(first, from, c.slots[k])
+	}
+	return l.instantBefore(l.firstYounger(first, from, c.slots[k]))
+}
+
+// open fills the draft with the edited tasks, from the given index of the lane on.
+func (c *chain) open(d *draft, change *edit, first int) {
 	l, machine := c.lanes[d.k], &c.Instance.Machines[d.k]
 	cut, end := change.cut, change.cut+change.count
-	d.first, d.rest = min(cut, change.put), max(end, change.put)
-	for d.first > 0 && l[d.first-1].since > from {
-		d.first--
-	}
+	d.first, d.rest = first, max(end, change.put)
 	if machine.Wake != nil && cut < end && l[cut].earliest <= l[0].earliest {
 		d.first = 0 // it may wake later
 	}

@@ -39,6 +39,14 @@ func (l lane) startedBy(time float64) int {
 	return count
 }
 
+// firstSpellAfter goes back from an index over the spells that began after the time.
+func (l lane) firstSpellAfter(i int, time float64) int {
+	for i > 0 && l[i-1].since > time {
+		i--
+	}
+	return i
+}
+
 func (l lane) firstArrival() float64 {
 	first := math.Inf(1)
 	for i := range l {

@@ -8,12 +8,16 @@ import (
 
 // runOneCore starts the draft's tasks as the replay would, with their order as their priority.
 func (c *chain) runOneCore(d *draft) {
-	l := c.lanes[d.k]
+	l, slots := c.lanes[d.k], c.slots[d.k]
 	for ; d.ran < len(d.entries); d.ran++ {
-		if !waits(d.entries[d.ran].arrival, d.now) && c.staggered {
-			at, _ := d.firstBy(l, max(justBefore(d.now), c.earliest(d)))
-			d.bringForward(at)
+		at := d.ran
+		if !waits(d.entries[at].arrival, d.now) && c.staggered {
+			at, _ = d.firstBy(l, max(justBefore(d.now), c.earliest(d)))
 		}
+		if slots != unlimited {
+			at = c.firstOfOldest(d, at, slots)
+		}
+		d.bringForward(at)
 		e := &d.entries[d.ran]
 		if e.start = d.now; e.arrival > d.now {
 			e.start = e.arrival

@@ -25,6 +25,11 @@ func (c *chain) placeFor(e *entry, k int32) int {
 	if c.kinds[k] == timeShared {
 		return l.startedBy(e.arrival)
 	}
+	if slots := c.slots[k]; slots != unlimited {
+		if at := l.firstAdmitting(e.arrival, slots); at > 0 {
+			return c.passLater(&moved, k, at, slots-1+max(c.offset(), 0)*min(slots-1, 1))
+		}
+	}
 	if c.random.IntN(2) == 0 {
 		time = e.finish - moved.time
 	}
@@ -46,7 +51,13 @@ func (c *chain) placeFor(e *entry, k int32) int {
 	if at < from {
 		return at
 	}
-	for at < min(from+farthest, len(l)) && l[at].since <= e.arrival && (!waits(e.arrival, l[at].start) || !c.goesFirst(&moved, &l[at], k)) {
+	return c.passLater(&moved, k, at, farthest)
+}
+
+// passLater lets up to so many tasks from an index on go before the moved one.
+func (c *chain) passLater(moved *entry, k int32, at, most int) int {
+	l := c.lanes[k]
+	for end := min(at+most, len(l)); at < end && l[at].since <= moved.arrival && (!waits(moved.arrival, l[at].start) || !c.goesFirst(moved, &l[at], k)); {
 		at++
 	}
 	return at

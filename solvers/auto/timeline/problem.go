@@ -16,6 +16,7 @@ type problem struct {
 	seed  uint64
 	first model.Plan // in the order of its starts, unless coupled: then that may change its value
 	kinds []kind     // by machine
+	slots []int      // by machine; see slotsOf
 
 	// coupled says that the lanes are an estimate, and only a replay gives a plan's value.
 	coupled    bool
@@ -26,7 +27,6 @@ type problem struct {
 
 	// Of the first plan.
 	meanTime, meanWait, meanTardiness float64
-	queuesBind                        bool
 	unit                              float64 // see measureUnit
 	spell                             float64 // the tasks in a task's spell, on average
 }
@@ -53,12 +53,11 @@ func newProblem(meter *solvers.Meter, space *search.Space, seed uint64, plan mod
 		staggered:  in.HasArrivals() || in.HasPrecedence(),
 		spanCounts: space.Objective[model.Makespan]+slices.Max(space.PerAwakeSecond) > 0,
 	}
-	p.queuesBind = p.manyAreHeld(schedule)
 	if !p.coupled {
 		p.first.Order = byStart(p.first.Order, schedule)
 	}
-	for _, machine := range in.Machines {
-		p.kinds = append(p.kinds, kindOf(&machine))
+	for k, machine := range in.Machines {
+		p.kinds, p.slots = append(p.kinds, kindOf(&machine)), append(p.slots, slotsOf(space, k))
 	}
 	for t, k := range plan.Machine {
 		p.meanTime += in.RunTime(t, int(k)) / float64(space.Tasks)
@@ -76,10 +75,18 @@ func newProblem(meter *solvers.Meter, space *search.Space, seed uint64, plan mod
 	return p, nil
 }
 
-// isCoupled leaves out the queue limits of a batch, whose tasks are let in in the plan's order anyway.
 func isCoupled(space *search.Space) bool {
 	in := space.Instance
-	return space.Objective[model.MAD] > 0 || (!in.Plain() && !space.MachinesAreIndependent()) || (in.HasQueueLimits() && in.HasArrivals())
+	if space.Objective[model.MAD] > 0 || (!in.Plain() && !space.MachinesAreIndependent()) {
+		return true
+	}
+	// On one core, lanes take a queue to be filled again between any two starts.
+	for t := 0; t < space.Tasks && in.HasQueueLimits() && in.HasArrivals(); t++ {
+		if in.ShortestRunTime(t) == 0 {
+			return true
+		}
+	}
+	return false
 }
 
 func kindOf(machine *model.Machine) kind {

@@ -13,11 +13,11 @@ func (c *chain) beginShared(d *draft, change *edit) {
 }
 
 func (c *chain) openShared(d *draft) {
-	l, from := c.lanes[d.k], math.Inf(-1)
-	if first := min(d.change.cut, d.change.put); first > 0 {
-		from = math.Nextafter(l[first-1].since, from)
+	l, first := c.lanes[d.k], min(d.change.cut, d.change.put)
+	if first > 0 {
+		first = l.firstSpellAfter(first, math.Nextafter(l[first-1].since, -1))
 	}
-	c.open(d, &d.change, from)
+	c.open(d, &d.change, first)
 	if d.first > 0 {
 		d.now = l[d.first-1].reach
 	}

@@ -30,15 +30,12 @@ func Suits(space *search.Space) bool {
 }
 
 // Anneal improves a plan until the budget ends or it reaches the floor. It gives up early if its
-// lanes are poor estimates, or find nothing. The caller should replay the answer before it trusts it.
+// lanes are estimates and find nothing. The caller should replay the answer before it trusts it.
 func Anneal(request *solvers.Request, space *search.Space, plan model.Plan, floor float64) (improved model.Plan, gaveUp bool) {
 	meter := request.Meter
 	p, err := newProblem(meter, space, request.Seed, plan)
 	if err != nil {
 		return plan, false
-	}
-	if p.queuesBind {
-		return plan, true
 	}
 	chains := make([]*chain, p.countChains())
 	meter.Parallel(len(chains), func(i int) { chains[i] = newChain(p, solvers.NewRand(request.Seed, uint64(1+i))) })
