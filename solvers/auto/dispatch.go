@@ -43,6 +43,10 @@ type station struct {
 	ends              list.Heap
 }
 
+func (s *station) fits(cores int, memory float64) bool {
+	return cores <= s.cores && s.memory+memory <= s.allMemory
+}
+
 // dispatch returns a plan with no machines if ctx ends.
 func dispatch(ctx context.Context, f *tariff, priority []int32, ahead lookahead) model.Plan {
 	in := f.in
@@ -54,7 +58,7 @@ func dispatch(ctx context.Context, f *tariff, priority []int32, ahead lookahead)
 	for t := range n {
 		d.pending[t] = int32(1 + len(in.After(t)))
 	}
-	coming := in.ArrivalOrder()
+	coming, eager := in.ArrivalOrder(), cannotWait(in)
 	d.closeMachines(in.Arrival(int(coming[0])))
 	for len(d.plan.Order) < n {
 		if ctx.Err() != nil {
@@ -73,7 +77,9 @@ func dispatch(ctx context.Context, f *tariff, priority []int32, ahead lookahead)
 		for d.events.Len() > 0 && d.events.Top().Key <= d.now {
 			d.handle(d.events.Pop().Value)
 		}
-		d.startWaiting()
+		if d.startWaiting(); eager {
+			d.fillGaps()
+		}
 	}
 	f.looked.Add(d.looked)
 	return d.plan
@@ -161,7 +167,7 @@ func (d *dispatcher) tryToStart(t int) bool {
 		switch {
 		case runTime > math.MaxFloat64:
 			continue
-		case cores <= s.cores && s.memory+memory <= s.allMemory:
+		case s.fits(cores, memory):
 			left = s.cores
 		default:
 			start = s.ends.Top().Key + d.claims[k]
@@ -176,12 +182,50 @@ func (d *dispatcher) tryToStart(t int) bool {
 		d.refusals--
 		return false
 	}
-	s.cores, s.memory, d.mostFree = s.cores-cores, s.memory+memory, 0
+	d.start(t, best)
+	return true
+}
+
+func (d *dispatcher) start(t, k int) {
+	s, finish := &d.stations[k], d.now+d.in.RunTime(t, k)
+	if d.failures != nil {
+		finish = d.now + d.expectedTimes(t, d.buffer)[k]
+	}
+	s.cores, s.memory, d.mostFree = s.cores-d.in.Cores(t), s.memory+d.in.Memory(t), 0
 	for k := range d.stations {
 		d.mostFree = max(d.mostFree, d.stations[k].cores)
 	}
-	s.ends.Push(d.now+runTime, 0)
-	d.events.Push(d.now+runTime, int32(t))
-	d.plan.Machine[t], d.plan.Order = int32(best), append(d.plan.Order, int32(t))
-	return true
+	s.ends.Push(finish, 0)
+	d.events.Push(finish, int32(t))
+	d.plan.Machine[t], d.plan.Order = int32(k), append(d.plan.Order, int32(t))
+}
+
+// cannotWait reports whether the replay starts a task wherever it fits, whatever the plan says.
+func cannotWait(in *model.Instance) bool {
+	return in.Overflow == model.OverflowFSQSM && !slices.ContainsFunc(in.Machines, func(m model.Machine) bool { return m.Queue == nil || *m.Queue > 0 })
+}
+
+// fillGaps starts tasks for as long as any fits, each time the one that loses least by it.
+func (d *dispatcher) fillGaps() {
+	for d.mostFree > 0 {
+		for len(d.front) < d.window && d.back.Len() > 0 {
+			d.front = append(d.front, d.back.Pop().Value)
+		}
+		bestAt, best, least := -1, 0, math.Inf(1)
+		for k := range d.stations {
+			for at := 0; at < len(d.front) && d.stations[k].cores > 0; at++ {
+				if t := int(d.front[at]); d.stations[k].fits(d.in.Cores(t), d.in.Memory(t)) {
+					if loss := d.in.RunTime(t, k) - d.sizes[t]; loss < least {
+						bestAt, best, least = at, k, loss
+					}
+				}
+				d.looked++
+			}
+		}
+		if bestAt < 0 {
+			return
+		}
+		d.start(int(d.front[bestAt]), best)
+		d.front = slices.Delete(d.front, bestAt, bestAt+1)
+	}
 }

@@ -1,6 +1,9 @@
 package auto
 
 import (
+	"context"
+	"math"
+
 	"github.com/cloudsched/cloudsched/model"
 	"github.com/cloudsched/cloudsched/solvers"
 	"github.com/cloudsched/cloudsched/solvers/list"
@@ -42,6 +45,31 @@ func matchTimes(meter *solvers.Meter, in *model.Instance, w *weights) []int32 {
 		m.add(t)
 	}
 	return m.machines()
+}
+
+// fillSlots gives each task, the longest first, the free slot that is cheapest for it.
+// That is the best matching for lengths and speeds, and near it where times are nearly such.
+func (l *workload) fillSlots(ctx context.Context) model.Plan {
+	in, buffer := l.in, make([]float64, l.in.NumMachines())
+	plan, rates := model.Plan{Machine: make([]int32, in.NumTasks())}, make([]float64, in.NumMachines())
+	for k := range rates {
+		rates[k] = l.w.perRun + l.w.perCoreSecond[k]
+	}
+	for _, t := range list.Descending(l.sizes) {
+		if ctx.Err() != nil {
+			return model.Plan{}
+		}
+		best, least := 0, math.Inf(1)
+		for k, time := range in.RunTimes(int(t), buffer) {
+			if pay := rates[k]*time + l.w.perWait*in.Machines[k].Ready; pay < least {
+				best, least = k, pay
+			}
+		}
+		plan.Machine[t] = int32(best)
+		rates[best] += l.w.perWait
+	}
+	plan.Order = in.ShortestFirst(plan.Machine)
+	return plan
 }
 
 func shortestRunTimes(in *model.Instance) []float64 {

@@ -109,6 +109,9 @@ func (p *portfolio) borrowed() (first, rest []builder) {
 			return plan
 		})
 	}
+	if p.in.Plain() && p.w.perWait > 0 && !p.in.Uniform() {
+		first = append(first, p.fillSlots)
+	}
 	for _, solver := range slices.Concat(online.Solvers(), list.Solvers(), costing.Solvers()) {
 		switch info := solver.Info(); {
 		case info.Name == "mct" || (!few && (info.Name == "maxmin" || info.Name == "sufferage")):

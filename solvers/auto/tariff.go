@@ -12,6 +12,7 @@ import (
 type tariff struct {
 	in            *model.Instance
 	looked        *atomic.Int64
+	sizes         []float64
 	perFinish     float64
 	perRun        float64 // beyond what perFinish counts
 	perCoreSecond []float64
@@ -36,7 +37,7 @@ type terms struct {
 
 func (l *workload) newTariff(guess terms) *tariff {
 	in, w := l.in, l.w
-	t := &tariff{in: in, looked: &l.looked, perFinish: w.perWait, perLateness: w.perLateness, shunned: guess.shunned, target: guess.target, perOverrun: guess.haste * w.perMakespan}
+	t := &tariff{in: in, looked: &l.looked, sizes: l.sizes, perFinish: w.perWait, perLateness: w.perLateness, shunned: guess.shunned, target: guess.target, perOverrun: guess.haste * w.perMakespan}
 	// Finishing early leaves room for others, whatever the objective.
 	const room = 0.01
 	t.perFinish = max(t.perFinish, room*w.perLateness, w.Objective[model.MAD]/float64(in.NumTasks()), math.SmallestNonzeroFloat32)

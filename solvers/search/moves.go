@@ -109,7 +109,7 @@ func (w *Worker) moveOf(t int32) (Move, bool) {
 // slow for it, so seven draws in eight take the best of five by run time x handicap.
 func (s *Space) PromisingMachine(t int32, random *solvers.Rand) int32 {
 	k := s.RandomMachine(t, random)
-	if s.handicaps == nil {
+	if s.Handicaps == nil {
 		return k
 	}
 	draws := random.Uint64()
@@ -119,11 +119,11 @@ func (s *Space) PromisingMachine(t int32, random *solvers.Rand) int32 {
 	// Bits without a sign order as their numbers do, and need no branch.
 	const sign = 1 << 63
 	row := s.Instance.Matrix()[int(t)*s.Machines:][:s.Machines]
-	least := math.Float64bits(row[k]*s.handicaps[k]) &^ sign
+	least := math.Float64bits(row[k]*s.Handicaps[k]) &^ sign
 	for range 4 {
 		rival := int32(draws >> 48 * uint64(len(row)) >> 16)
 		draws <<= 16
-		if cost := math.Float64bits(row[rival]*s.handicaps[rival]) &^ sign; cost < least {
+		if cost := math.Float64bits(row[rival]*s.Handicaps[rival]) &^ sign; cost < least {
 			k, least = rival, cost
 		}
 	}
@@ -157,6 +157,6 @@ func (s *Space) deriveHandicaps() {
 		total += paces[k]
 	}
 	for k, pace := range paces {
-		s.handicaps = append(s.handicaps, s.priceAt(k, pace*float64(s.Machines)/total))
+		s.Handicaps = append(s.Handicaps, s.priceAt(k, pace*float64(s.Machines)/total))
 	}
 }

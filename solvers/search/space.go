@@ -53,7 +53,7 @@ type Space struct {
 
 	class     []int32 // rank by priority and deadline; nil where only run time orders tasks
 	timeUnit  float64
-	handicaps []float64 // by machine; nil unless the run times are a matrix
+	Handicaps []float64 // by machine; nil unless the run times are a matrix
 	seeds     []uint64  // of the replays that score a plan
 }
 

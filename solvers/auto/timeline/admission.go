@@ -18,3 +18,17 @@ func AdmissionOrder(in *model.Instance, plan model.Plan) []int32 {
 	}
 	return model.Reordered(plan.Order, admissions)
 }
+
+// admissions has, lane after lane, when the machine has a slot for each task.
+func (c *chain) admissions() []float64 {
+	times := c.finishes[:0]
+	for k, l := range c.lanes {
+		slots := min(c.Instance.Slots(k), len(l))
+		times = append(times, make([]float64, slots)...)
+		for i := range l[slots:] {
+			times = append(times, l[i].start)
+		}
+	}
+	c.finishes = times
+	return times
+}

@@ -6,15 +6,6 @@ import (
 	"github.com/cloudsched/cloudsched/model"
 )
 
-// beginCores only guesses, since the first task that it ran would need all those around it.
-func (c *chain) beginCores(d *draft, change *edit) {
-	l, startAt := c.lanes[d.k], 0.0
-	if change.put > 0 {
-		startAt = l[change.put-1].start
-	}
-	c.guess(d, change, startAt)
-}
-
 func (c *chain) advanceCores(d *draft, tasks int) {
 	l := c.lanes[d.k]
 	if d.guessed {

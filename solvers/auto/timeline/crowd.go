@@ -19,6 +19,22 @@ type crowd struct {
 	horizon    float64 // the last finish, old or new, of the tasks that have changed
 }
 
+// guess sets the outlook of an edit without running a task, since the first would need all those around it.
+func (c *chain) guess(d *draft, change *edit) {
+	d.guessed, d.outlook = true, 0
+	if c.kinds[d.k] == timeShared && len(change.coming) > 0 {
+		change.put = c.lanes[d.k].startedBy(change.coming.firstArrival())
+	}
+	switch d.change = *change; {
+	case c.mayWakeOtherwise(d.k, change):
+		d.outlook = math.Inf(-1)
+	case c.kinds[d.k] == timeShared:
+		c.guessShared(d, change)
+	default:
+		c.guessCores(d, change)
+	}
+}
+
 func (c *chain) emptyCrowd(d *draft) {
 	d.running.Clear()
 	d.guessed, d.freeCores, d.usedMemory, d.reach = false, int32(c.Instance.Machines[d.k].Cores), 0, 0
@@ -34,18 +50,18 @@ func (c *chain) share(e *entry, k int32) float64 {
 	return share
 }
 
-// guess sets the outlook of an edit before any task is run, as if the machine's work were a fluid.
+// guessCores takes an edit as if the machine's work were a fluid.
 // It errs on the low side, since a task may fit in a gap, and its leaving may close one.
-func (c *chain) guess(d *draft, change *edit, startAt float64) {
+func (c *chain) guessCores(d *draft, change *edit) {
 	const hope = 0.8
-	l := c.lanes[d.k]
-	d.guessed, d.change, d.outlook = true, *change, 0
-	gone, come := 0.0, 0.0
+	startAt := 0.0
+	if change.put > 0 {
+		startAt = c.lanes[d.k][change.put-1].start
+	}
+	l, gone, come := c.lanes[d.k], 0.0, 0.0
 	for i := change.cut; i < change.cut+change.count; i++ {
 		d.outlook -= l[i].cost
-		if gone += l[i].time * c.share(&l[i], d.k); c.kinds[d.k] == timeShared { // it slowed the others as they slowed it
-			d.outlook -= (c.perFinish + c.PerLateness) * l[i].wait()
-		}
+		gone += l[i].time * c.share(&l[i], d.k)
 	}
 	for i := range change.coming {
 		e := c.newEntry(change.coming[i].task, d.k)
@@ -59,7 +75,14 @@ func (c *chain) guess(d *draft, change *edit, startAt float64) {
 	if put := change.put; put > 0 && put < len(l) && l[put].since == l[put-1].since { // else it may find room to spare
 		d.outlook += c.putOff(d.k, put, come*(1-hope))
 	}
-	if c.Instance.Machines[d.k].Wake != nil && min(change.cut, change.put) == 0 {
-		d.outlook = math.Inf(-1) // it may wake at another time, or never
+}
+
+// mayWakeOtherwise reports whether an edit may change when machine k wakes, or whether it does.
+func (c *chain) mayWakeOtherwise(k int32, change *edit) bool {
+	l := c.lanes[k]
+	if c.Instance.Machines[k].Wake == nil {
+		return false
 	}
+	first := min(change.coming.firstArrival(), l[change.cut:][:change.count].firstArrival())
+	return len(l) == change.count || (c.staggered && first <= l[0].earliest)
 }

@@ -36,15 +36,12 @@ func with(coming lane, put int) edit { return edit{cut: put, coming: coming, put
 // begin drafts an edit of machine k's lane.
 func (c *chain) begin(d *draft, k int32, change edit) {
 	d.k, d.entries, d.rise, d.ran, d.settled = k, d.entries[:0], 0, 0, false
-	switch c.kinds[k] {
-	case oneCore:
-		c.open(d, &change, c.firstAffected(k, &change))
-		c.runOneCore(d)
-	case manyCores:
-		c.beginCores(d, &change)
-	case timeShared:
-		c.beginShared(d, &change)
+	if c.kinds[k] != oneCore {
+		c.guess(d, &change)
+		return
 	}
+	c.open(d, &change, c.firstAffected(k, &change))
+	c.runOneCore(d)
 	c.work += int64(entryWork * len(d.entries))
 }
 

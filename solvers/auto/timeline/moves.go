@@ -35,7 +35,7 @@ func (c *chain) propose() []draft {
 	case len(c.lanes[b]) == 0:
 		return nil
 	case kind < exchanges:
-		return c.exchange(kind, a, i, b, c.partner(&from[i], c.lanes[b]))
+		return c.exchange(kind, a, i, b, c.partnerFor(a, &from[i], c.lanes[b]))
 	}
 	return c.pass(a, i, b, c.partner(&from[i], c.lanes[b]))
 }
@@ -115,6 +115,10 @@ func (c *chain) farOffset(limit int) int {
 
 // otherMachine draws a machine that can run task t.
 func (c *chain) otherMachine(t int32) int32 {
+	if c.shortlists != nil && c.random.IntN(4) > 0 {
+		list := &c.shortlists[t]
+		return list[min(c.random.IntN(len(list)), c.random.IntN(len(list)))]
+	}
 	if !c.Instance.RunsAnywhere() { // where few can, drawing one outlasts the move
 		c.work += 2 * int64(c.Machines)
 	}

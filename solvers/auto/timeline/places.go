@@ -18,6 +18,23 @@ func (c *chain) partner(e *entry, l lane) int {
 	return l.around(time, (c.offset()+1)/2)
 }
 
+// partnerFor is the one of a few partners that loses least by going to machine k.
+func (c *chain) partnerFor(k int32, e *entry, l lane) int {
+	best := c.partner(e, l)
+	if c.Handicaps == nil {
+		return best
+	}
+	slowdown := func(j int) float64 { return c.Instance.RunTime(int(l[j].task), int(k)) / l[j].time }
+	least, first := slowdown(best), best
+	for range c.random.IntN(6) {
+		j := min(max(first+c.offset(), 0), len(l)-1)
+		if factor := slowdown(j); factor < least {
+			best, least = j, factor
+		}
+	}
+	return best
+}
+
 // placeFor finds an index of machine k's lane for a task. From about the time when it runs now,
 // the task passes its neighbours for as long as that lowers the cost of the two.
 func (c *chain) placeFor(e *entry, k int32) int {

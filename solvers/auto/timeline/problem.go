@@ -23,6 +23,8 @@ type problem struct {
 	staggered  bool // tasks are released over time
 	spanCounts bool // the makespan is in the objective, by itself or through idle power
 
+	shortlists []shortlist // by task, or nil
+
 	jobs [][]int32 // the tasks of each; nil unless their last finishes count
 
 	// Of the first plan.
@@ -66,6 +68,7 @@ func newProblem(meter *solvers.Meter, space *search.Space, seed uint64, plan mod
 		p.meanTime = 1
 	}
 	p.unit = p.measureUnit()
+	p.makeShortlists()
 	if space.PerJobtime > 0 {
 		p.jobs = make([][]int32, in.NumJobs())
 		for t := range space.Tasks {

@@ -1,15 +1,68 @@
 package timeline
 
-import "math"
+import (
+	"math"
+
+	"github.com/cloudsched/cloudsched/model"
+)
 
 // Under time sharing the order plays no part, and a lane is in order of arrival. A task also slows
 // those that came before it, so a draft is run in one go, from one idle time to a later one.
 
-func (c *chain) beginShared(d *draft, change *edit) {
-	if len(change.coming) > 0 {
-		change.put = c.lanes[d.k].startedBy(change.coming.firstArrival())
+// guessShared adds up what tasks take from each other, which in a batch is exact.
+// Otherwise it leaves out what a delay leads to, so it errs on the low side.
+func (c *chain) guessShared(d *draft, change *edit) {
+	hope := 0.1
+	if c.staggered {
+		hope = 0.25
 	}
-	c.guess(d, change, 0)
+	l, work := c.lanes[d.k], 0.0
+	for i := change.cut; i < change.cut+change.count; i++ {
+		_, harm := c.meet(&l[i], d.k, change)
+		d.outlook -= l[i].cost + (1+hope)*harm
+		work -= (1 + hope) * l[i].time * c.share(&l[i], d.k)
+	}
+	for i := range change.coming {
+		e := c.newEntry(change.coming[i].task, d.k)
+		wait, harm := c.meet(&e, d.k, change)
+		e.finish = e.arrival + e.time + (1-hope)*wait
+		d.outlook += c.cost(&e, d.k) + (1-hope)*harm
+		work += (1 - hope) * e.time * c.share(&e, d.k)
+	}
+	if first := min(change.cut, change.put, len(l)-1); first >= 0 && l[first].since == l[len(l)-1].since {
+		d.outlook += c.spans[d.k].cost(l.finish()+work) - c.spans[d.k].cost(l.finish())
+	}
+}
+
+// meet estimates a task's wait among those that an edit leaves on machine k, and what it adds to their costs.
+// On a full machine, each of two tasks holds up the other by the work that both do side by side.
+func (c *chain) meet(e *entry, k int32, change *edit) (wait, harm float64) {
+	l, perCore := c.lanes[k], 1/float64(c.Instance.Machines[k].Cores)
+	first, busy := 0, e.time*float64(e.cores)*perCore
+	if c.staggered {
+		for first = l.startedBy(e.arrival); first > 0 && l[first-1].reach > e.arrival; {
+			first--
+		}
+	}
+	i := first
+	for ; i < len(l) && l[i].arrival < e.arrival+max(e.time, busy); i++ {
+		other := &l[i]
+		if other.finish <= e.arrival || uint(i-change.cut) < uint(change.count) {
+			continue
+		}
+		mine, theirs := e.time, other.time
+		if other.arrival < e.arrival {
+			theirs *= (other.finish - e.arrival) / (other.finish - other.arrival)
+		} else if other.arrival > e.arrival {
+			mine *= 1 - (other.arrival-e.arrival)/max(e.time, busy)
+		}
+		together := perCore * (mine - above(mine, theirs))
+		if busy += together * float64(other.cores); other.wait() > model.Tolerance*other.finish || other.cores+e.cores > int32(c.Instance.Machines[k].Cores) {
+			harm += together * c.weight(other)
+		}
+	}
+	c.work += int64(4 * (i - first))
+	return above(busy, e.time), harm * float64(e.cores)
 }
 
 func (c *chain) openShared(d *draft) {

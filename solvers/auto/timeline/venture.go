@@ -1,6 +1,10 @@
 package timeline
 
-import "math"
+import (
+	"math"
+
+	"github.com/cloudsched/cloudsched/model"
+)
 
 func (c *chain) sweepByReplays(s stage) {
 	// A sweep starts with a refresh, so it is worth a few replays.
@@ -87,7 +91,7 @@ func (c *chain) stray(moves int, temperature float64) bool {
 		c.trial.Order = l.appendTasks(c.trial.Order)
 	}
 	if c.Instance.Redirects() {
-		c.trial.Order = AdmissionOrder(c.Instance, c.trial)
+		c.trial.Order = model.Reordered(c.trial.Order, c.admissions())
 	}
 	return true
 }
