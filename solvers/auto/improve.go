@@ -54,10 +54,7 @@ func (p *portfolio) improve(ctx context.Context) (best scored, proven bool) {
 
 func (p *portfolio) annealTimeline(ctx context.Context, space *search.Space) (best scored, proven bool) {
 	p.request.Meter.Reserve(2 * p.replayTime)
-	plan, gaveUp := timeline.Anneal(p.request, space, p.best.plan, p.floor)
-	if gaveUp {
-		return p.annealOnSharedMoves(ctx)
-	}
+	plan := timeline.Anneal(p.request, space, p.best.plan, p.floor)
 	// An interrupted search keeps its gains.
 	if annealed := (<-p.judges).score(context.WithoutCancel(ctx), plan); annealed.beats(p.best) {
 		p.best = annealed

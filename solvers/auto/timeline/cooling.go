@@ -12,6 +12,7 @@ type stage struct {
 	temperature float64
 	blur        float64 // how far the guide may depart from the objective, from 1 down to 0
 	work        int64
+	replays     float64 // that the cycle has time for, for each task
 }
 
 // cooling divides the budget into cycles. A small instance gets several, of different heat,
@@ -26,6 +27,7 @@ type cooling struct {
 	hottest          float64
 	blur             float64 // at the start of a cycle
 	sweepWork        int64
+	replays          float64
 }
 
 func (p *problem) newCooling(chains int) *cooling {
@@ -43,6 +45,7 @@ func (p *problem) newCooling(chains int) *cooling {
 	tasks, work := float64(p.Tasks), p.workFor(chains)
 	c.cycles = math.Ceil(work / p.moveWork() / (movesInCycle * tasks))
 	work /= c.cycles
+	c.replays = work / float64(p.replayWork()) / tasks
 
 	// In a long spell tasks have near equals, so the last gains are smaller.
 	c.cold, c.hottest = p.unit*min(0.005, 0.03/p.spell), p.unit/2
@@ -78,7 +81,7 @@ func (c *cooling) now() (s stage, restart bool) {
 	const descent = 0.1 // the last share of a cycle, in which the temperature falls to 0
 	left := 1 - done
 	temperature := c.cold * math.Pow(c.hot/c.cold, left) * min(left/descent, 1)
-	return stage{temperature: temperature, blur: c.blur * left, work: c.sweepWork}, restart
+	return stage{temperature: temperature, blur: c.blur * left, work: c.sweepWork, replays: c.replays}, restart
 }
 
 // perDelay is roughly what a second's delay to one task adds to the objective.

@@ -12,14 +12,15 @@ import (
 // replay, and know of no queue limit, redirection or quantum. After a stride of moves a replay keeps or undoes
 // them all. The stride grows for as long as the estimate proves right, as a trust region does.
 type coupling struct {
-	engine        *rqcsa.Engine
+	engine, spare *rqcsa.Engine // the spare holds the schedule of the last probe that was kept
 	stride        float64
-	guided, blind yield
+	yields        [ways]yield
 
 	trial    model.Plan
 	replayed model.Plan // the best
 
 	// Of the plan that was kept last.
+	plan                    model.Plan
 	kept                    []lane
 	keptValue, keptSmoothed float64
 	byStart                 []int32
@@ -30,14 +31,15 @@ type coupling struct {
 }
 
 func newCoupling(p *problem) *coupling {
+	options := rqcsa.Options{Seed: p.seed}
 	return &coupling{
-		engine: rqcsa.NewEngine(p.Instance, rqcsa.Options{Seed: p.seed}), stride: 1, kept: make([]lane, p.Machines),
+		engine: rqcsa.NewEngine(p.Instance, options), spare: rqcsa.NewEngine(p.Instance, options), stride: 1, kept: make([]lane, p.Machines),
 		byStart: slices.Clone(p.first.Order), index: make([]int32, p.Tasks), weights: make([]float64, p.Tasks), balance: balance{problem: p},
 	}
 }
 
 func (c *chain) loadByReplay(plan model.Plan) {
-	c.trial = plan.Clone()
+	c.plan, c.trial = plan.Clone(), plan.Clone()
 	if schedule := c.replay(); schedule != nil {
 		c.follow(schedule)
 	} else {

@@ -99,7 +99,7 @@ func (c *chain) refresh(blur float64) {
 		c.levelMachines(width(0.02, c.spell/2) * float64(c.Machines))
 	}
 	if c.jobs != nil {
-		c.levelJobs(width(0.1, 3))
+		c.levelJobs(c.slowdown * width(0.1, 3))
 	}
 	c.shareWakeTimes(3 * blur * blur)
 	if c.Instance.HasPrecedence() {

@@ -30,6 +30,7 @@ type problem struct {
 	// Of the first plan.
 	meanTime, meanWait, meanTardiness float64
 	unit                              float64 // see measureUnit
+	slowdown                          float64 // of the time-shared tasks, or 1
 	spell                             float64 // the tasks in a task's spell, on average
 }
 
@@ -66,6 +67,9 @@ func newProblem(meter *solvers.Meter, space *search.Space, seed uint64, plan mod
 	}
 	if p.meanTime == 0 {
 		p.meanTime = 1
+	}
+	if p.slowdown = 1; slices.Contains(p.kinds, timeShared) {
+		p.slowdown += p.meanWait / p.meanTime
 	}
 	p.unit = p.measureUnit()
 	p.makeShortlists()

@@ -14,7 +14,7 @@ import (
 func (c *chain) guessShared(d *draft, change *edit) {
 	hope := 0.1
 	if c.staggered {
-		hope = 0.25
+		hope = 0.6
 	}
 	l, work := c.lanes[d.k], 0.0
 	for i := change.cut; i < change.cut+change.count; i++ {

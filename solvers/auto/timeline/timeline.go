@@ -24,29 +24,25 @@ func Suits(space *search.Space) bool {
 	case space.Objective[model.MAD] > 0:
 		return space.Tasks*space.Machines <= mostQueueLengths
 	case !space.Ordered():
-		return lane <= 80
+		return space.Tasks <= 150
 	}
 	return lane <= 2500 || (!in.Plain() && !space.MachinesAreIndependent())
 }
 
-// Anneal improves a plan until the budget ends or it reaches the floor. It gives up early if its
-// lanes are estimates and find nothing. The caller should replay the answer before it trusts it.
-func Anneal(request *solvers.Request, space *search.Space, plan model.Plan, floor float64) (improved model.Plan, gaveUp bool) {
+// Anneal improves a plan until the budget ends or it reaches the floor.
+// The caller should replay the answer before it trusts it.
+func Anneal(request *solvers.Request, space *search.Space, plan model.Plan, floor float64) model.Plan {
 	meter := request.Meter
 	p, err := newProblem(meter, space, request.Seed, plan)
 	if err != nil {
-		return plan, false
+		return plan
 	}
 	chains := make([]*chain, p.countChains())
 	meter.Parallel(len(chains), func(i int) { chains[i] = newChain(p, solvers.NewRand(request.Seed, uint64(1+i))) })
 	p.spell = chains[0].meanSpell()
 
 	best, cooling := chains[0], p.newCooling(len(chains))
-	for first := best.bestValue; !meter.Done() && cooling.progress() < 1 && search.Better(floor, best.bestValue); {
-		const patience = 0.2
-		if p.coupled && best.bestValue == first && cooling.progress() > patience {
-			return plan, true
-		}
+	for !meter.Done() && cooling.progress() < 1 && search.Better(floor, best.bestValue) {
 		stage, restart := cooling.now()
 		var from model.Plan
 		if restart {
@@ -71,5 +67,5 @@ func Anneal(request *solvers.Request, space *search.Space, plan model.Plan, floo
 		}
 		meter.Record(math.Max(best.bestValue, 0))
 	}
-	return best.bestPlan(), false
+	return best.bestPlan()
 }

@@ -2,46 +2,68 @@ package timeline
 
 import (
 	"math"
+	"slices"
 
 	"github.com/cloudsched/cloudsched/model"
+)
+
+// The ways to come to a trial.
+const (
+	byStride = iota // several moves that the estimate favours
+	byLeap          // one move that it does not rule out
+	byProbe
+	ways
 )
 
 func (c *chain) sweepByReplays(s stage) {
 	// A sweep starts with a refresh, so it is worth a few replays.
 	limit := max(s.work, 8*c.replayWork())
 	for c.keep(s.blur); c.spent < c.quota; {
-		c.spent++
-		if before := c.work; c.random.Float64() < c.blindShare() {
-			const heat = 3 // units
-			gain, _ := c.venture(1, heat*c.unit, s)
-			c.blind.note(gain, c.work-before)
-		} else {
-			gain, kept := c.venture(int(c.stride+c.random.Float64()), s.temperature, s)
-			c.guided.note(gain, c.work-before)
+		way, before, gain, kept := c.drawWay(), c.work, 0.0, false
+		switch way {
+		case byStride:
+			gain, kept = c.venture(int(c.stride+c.random.Float64()), s.temperature, s)
 			c.adaptStride(kept)
+		case byLeap:
+			const heat = 3 // units
+			gain, _ = c.venture(1, heat*c.unit, s)
+		case byProbe:
+			gain = c.probe(s)
 		}
-		if !c.hasTime(limit) {
+		if c.yields[way].note(gain, c.work-before); !c.hasTime(limit) {
 			return
 		}
 	}
 }
 
-// yield is what ventures of one kind have lately gained and cost.
-type yield struct{ gain, work float64 }
+// yield is what trials of one way have lately gained and cost.
+type yield struct{ gain, work, tries float64 }
 
 func (y *yield) note(gain float64, work int64) {
 	const memory = 0.99
-	y.gain, y.work = memory*y.gain+gain, memory*y.work+float64(work)
+	y.gain, y.work, y.tries = memory*y.gain+gain, memory*y.work+float64(work), memory*y.tries+1
 }
 
-// blindShare is how often to replay a single move whatever its estimate, which may be blind to its worth.
-func (c *coupling) blindShare() float64 {
-	const least, most = 0.1, 0.97
-	blind, guided := c.blind.gain*c.guided.work, c.guided.gain*c.blind.work
-	if !(blind+guided > 0) {
-		return 0.5
+// drawWay shares the work among the ways by what each gains for it, and leaves none without.
+func (c *chain) drawWay() int {
+	const least = 0.05 // of the best one's share
+	var odds [ways]float64
+	for way, y := range c.yields {
+		if y.tries == 0 {
+			return way
+		}
+		odds[way] = y.gain/y.work + math.SmallestNonzeroFloat32
 	}
-	return min(max(blind/(blind+guided), least), most)
+	best, total := slices.Max(odds[:]), 0.0
+	for way, y := range c.yields {
+		odds[way] = max(odds[way]*odds[way]/(best*best), least) * y.tries / y.work
+		total += odds[way]
+	}
+	way := 0
+	for draw := total * c.random.Float64(); way < ways-1 && draw >= odds[way]; way++ {
+		draw -= odds[way]
+	}
+	return way
 }
 
 func (c *chain) adaptStride(kept bool) {
@@ -56,22 +78,38 @@ func (c *chain) adaptStride(kept bool) {
 // venture makes some moves at a temperature of their own, and lets a replay keep or undo them.
 func (c *chain) venture(moves int, temperature float64, s stage) (gain float64, kept bool) {
 	if !c.stray(moves, temperature) {
+		c.spent++
 		return 0, false
 	}
-	schedule := c.replay()
-	if schedule == nil {
-		c.undo()
-		return 0, false
-	}
-	gain = c.keptSmoothed - c.smoothed(c.Objective.Value(&schedule.Metrics), func(k int) float64 { return schedule.Loads[k].Finish })
-	if kept = -gain <= c.tolerance(s.temperature); kept {
+	schedule, gain, kept := c.judge(c.affordable(s, moves))
+	if kept {
 		c.follow(schedule)
 		c.keep(s.blur)
 	} else {
 		c.undo()
 	}
-	const credit = 1e-3 // so that where nothing gains, the quicker kind is tried more
-	return max(gain, 0) + credit*s.temperature, kept
+	return gain, kept
+}
+
+// affordable lowers the temperature where the cycle has too few trials of so many moves to recover from it.
+func (c *chain) affordable(s stage, moves int) float64 {
+	const plenty = 500 // moves for each task
+	return s.temperature * min(float64(moves)*s.replays/plenty, 1)
+}
+
+// judge replays the trial, and may make it the kept plan.
+func (c *chain) judge(temperature float64) (schedule *model.Schedule, gain float64, kept bool) {
+	c.spent++
+	if schedule = c.replay(); schedule == nil {
+		return nil, 0, false
+	}
+	smoothed := c.smoothed(c.Objective.Value(&schedule.Metrics), func(k int) float64 { return schedule.Loads[k].Finish })
+	gain = c.keptSmoothed - smoothed
+	if kept = -gain <= c.tolerance(temperature); kept {
+		c.plan, c.trial, c.keptSmoothed = c.trial, c.plan, smoothed
+	}
+	const credit = 1e-3 // so that where nothing gains, the quicker way is tried more
+	return schedule, max(gain, 0) + credit*c.unit/100, kept
 }
 
 // stray makes so many moves if it finds them soon enough, and reports whether that gave a new trial.
