@@ -16,16 +16,13 @@ import (
 type dispatcher struct {
 	*tariff
 	plan     model.Plan
-	rank     []int32
 	pending  []int32 // by task: its arrival and the tasks before it that are still to come
 	stations []station
 	mostFree int       // cores, on any one machine
 	events   list.Heap // finishes by task, and openings by ^machine
 	now      float64
 
-	// front holds the first of the waiting tasks by rank, and back the others.
-	front []int32
-	back  list.Heap
+	waiting backlog
 	lookahead
 	refusals int       // left to spend
 	looked   int64     // at run times, or about as long
@@ -52,7 +49,8 @@ func dispatch(ctx context.Context, f *tariff, priority []int32, ahead lookahead)
 	in := f.in
 	n, m := in.NumTasks(), in.NumMachines()
 	d := &dispatcher{
-		tariff: f, plan: model.Plan{Machine: make([]int32, n), Order: make([]int32, 0, n)}, rank: inverse(priority), lookahead: ahead,
+		tariff: f, plan: model.Plan{Machine: make([]int32, n), Order: make([]int32, 0, n)}, lookahead: ahead,
+		waiting: backlog{rank: inverse(priority), window: ahead.window},
 		pending: make([]int32, n), stations: make([]station, m), claims: make([]float64, m), buffer: make([]float64, m),
 	}
 	for t := range n {
@@ -123,35 +121,24 @@ func (d *dispatcher) handle(event int32) {
 
 // satisfy notes one less thing for task t to wait for, and queues it after the last.
 func (d *dispatcher) satisfy(t int32) {
-	if d.pending[t]--; d.pending[t] > 0 {
-		return
-	}
-	if last := len(d.front) - 1; last < 0 || d.rank[t] > d.rank[d.front[last]] {
-		d.back.Push(float64(d.rank[t]), t)
-		return
-	}
-	at, _ := slices.BinarySearchFunc(d.front, d.rank[t], func(u, rank int32) int { return int(d.rank[u] - rank) })
-	d.front = slices.Insert(d.front, at, t)
-	if last := len(d.front) - 1; last >= d.window {
-		d.back.Push(float64(d.rank[d.front[last]]), d.front[last])
-		d.front = d.front[:last]
+	if d.pending[t]--; d.pending[t] == 0 {
+		d.waiting.add(t, d.in.Cores(int(t)))
 	}
 }
 
 func (d *dispatcher) startWaiting() {
 	clear(d.claims)
 	d.refusals += d.meanRefusals
-	for at := 0; at < d.window && d.mostFree > 0 && d.refusals > 0; {
-		if at == len(d.front) {
-			if d.back.Len() == 0 {
-				return
-			}
-			d.front = append(d.front, d.back.Pop().Value)
+	d.waiting.rewind()
+	for passed := 0; passed < d.window && d.refusals > 0; {
+		l := d.waiting.first(d.mostFree)
+		if l == nil {
+			return
 		}
-		if t := int(d.front[at]); d.in.Cores(t) <= d.mostFree && d.tryToStart(t) {
-			d.front = slices.Delete(d.front, at, at+1)
+		if t := int(l.next()); d.in.Cores(t) <= d.mostFree && d.tryToStart(t) {
+			l.remove(l.passed)
 		} else {
-			at++
+			l.passed, passed = l.passed+1, passed+1
 		}
 	}
 }
@@ -207,25 +194,30 @@ func cannotWait(in *model.Instance) bool {
 
 // fillGaps starts tasks for as long as any fits, each time the one that loses least by it.
 func (d *dispatcher) fillGaps() {
-	for d.mostFree > 0 {
-		for len(d.front) < d.window && d.back.Len() > 0 {
-			d.front = append(d.front, d.back.Pop().Value)
-		}
-		bestAt, best, least := -1, 0, math.Inf(1)
-		for k := range d.stations {
-			for at := 0; at < len(d.front) && d.stations[k].cores > 0; at++ {
-				if t := int(d.front[at]); d.stations[k].fits(d.in.Cores(t), d.in.Memory(t)) {
+	for {
+		var bestLine *line
+		bestAt, best, least := 0, 0, math.Inf(1)
+		d.waiting.rewind()
+		for range d.window {
+			l := d.waiting.first(d.mostFree)
+			if l == nil {
+				break
+			}
+			t := int(l.next())
+			for k := range d.stations {
+				if d.stations[k].fits(d.in.Cores(t), d.in.Memory(t)) {
 					if loss := d.in.RunTime(t, k) - d.sizes[t]; loss < least {
-						bestAt, best, least = at, k, loss
+						bestLine, bestAt, best, least = l, l.passed, k, loss
 					}
 				}
-				d.looked++
 			}
+			l.passed++
+			d.looked += int64(len(d.stations))
 		}
-		if bestAt < 0 {
+		if bestLine == nil {
 			return
 		}
-		d.start(int(d.front[bestAt]), best)
-		d.front = slices.Delete(d.front, bestAt, bestAt+1)
+		d.start(int(bestLine.front[bestAt]), best)
+		bestLine.remove(bestAt)
 	}
 }

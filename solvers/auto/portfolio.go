@@ -82,12 +82,16 @@ func (p *portfolio) tryRules() {
 	}
 	values := p.try(append(builders, first...))[:len(rules)]
 	best := tuning{value: unscored.value}
+	if len(p.doubtfulMachines()) > 0 {
+		p.share = 0.15 // to leave them unused may gain more than any tuning
+	}
 	for rank, i := range model.SortedBy(values)[:min(len(rules), 2)] {
 		tuned := tuning{rules[i], values[i]}
 		if p.tune(&tuned, 3); rank == 0 || tuned.value < best.value {
 			best = tuned
 		}
 	}
+	p.share = 0.3
 	p.aim(&best)
 	p.leaveUnused(&best)
 	p.share = 0.1 // what follows seldom gains

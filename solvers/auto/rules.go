@@ -92,8 +92,8 @@ func (p *portfolio) lookahead() lookahead {
 		affordable = int(min(int64(affordable), limit.Nanoseconds()/256))
 	}
 	window := 2 * m
-	if p.in.Tasks.Cores != nil || p.in.Tasks.Memory != nil {
-		window += 256 // a narrow task far back may fill a gap
+	if p.in.Tasks.Memory != nil {
+		window += 256 // a small task far back may fill a gap
 	}
 	const fewest = 2
 	return lookahead{window: min(window, max(16*affordable/n, fewest)), meanRefusals: max(affordable/(n*(m+4)), fewest)}
@@ -112,17 +112,22 @@ func (p *portfolio) borrowed() (first, rest []builder) {
 	if p.in.Plain() && p.w.perWait > 0 && !p.in.Uniform() {
 		first = append(first, p.fillSlots)
 	}
+	waits, charges := p.w.Objective[model.Wait] > 0, p.w.Objective[model.Cost]+p.w.Objective[model.Energy] > 0
+	likely := map[string]bool{"olb": waits, "fpltf": waits, "met": few || charges, "abc": charges, "greedy": charges}
+	var slow []builder
 	for _, solver := range slices.Concat(online.Solvers(), list.Solvers(), costing.Solvers()) {
 		switch info := solver.Info(); {
 		case info.Name == "mct" || (!few && (info.Name == "maxmin" || info.Name == "sufferage")):
 		case (info.Name == "random" || info.Name == "round-robin") && p.in.HasQueueLimits(): // they resend lost tasks again and again
-		case info.Name == "minmin" || (few && (info.Name == "met" || (info.Name == "abc" && p.w.Objective[model.Cost] > 0))) || (info.Kind == solvers.Online && p.w.Objective[model.MAD] > 0):
+		case info.Name == "minmin":
+			slow = append(slow, p.borrow(solver))
+		case likely[info.Name] || (info.Kind == solvers.Online && p.w.Objective[model.MAD] > 0):
 			first = append(first, p.borrow(solver))
 		default:
 			rest = append(rest, p.borrow(solver))
 		}
 	}
-	return first, rest
+	return append(first, slow...), rest
 }
 
 // borrow makes a builder of a solver. A policy's plan is where and when it started the tasks.

@@ -45,12 +45,11 @@ func (auto) Info() solvers.Info {
 }
 
 func (auto) Solve(ctx context.Context, request *solvers.Request) (solvers.Solution, error) {
-	return solveAs(ctx, request, inOrderOfID, func(ctx context.Context, request *solvers.Request) (solvers.Solution, error) {
-		return solveAs(ctx, request, coreByCore, solve)
-	})
+	return solveRestated(ctx, request, inOrderOfID, wokenAtOnce, coreByCore)
 }
 
-type solveFunc func(context.Context, *solvers.Request) (solvers.Solution, error)
+// restater returns nil where it does not apply.
+type restater func(*solvers.Request) (*restatement, error)
 
 // restatement is an instance with the same optimum as another, and the way between their plans.
 type restatement struct {
@@ -58,21 +57,24 @@ type restatement struct {
 	there, back func(model.Plan) model.Plan
 }
 
-// solveAs solves the restatement of a request, or the request itself if restate returns none.
-func solveAs(ctx context.Context, request *solvers.Request, restate func(*solvers.Request) (*restatement, error), solve solveFunc) (solvers.Solution, error) {
-	r, err := restate(request)
+// solveRestated solves what is left of a request once each restater has had its turn.
+func solveRestated(ctx context.Context, request *solvers.Request, restaters ...restater) (solvers.Solution, error) {
+	if len(restaters) == 0 {
+		return solve(ctx, request)
+	}
+	r, err := restaters[0](request)
 	if err != nil {
 		return solvers.Solution{}, err
 	}
 	if r == nil {
-		return solve(ctx, request)
+		return solveRestated(ctx, request, restaters[1:]...)
 	}
 	restated := *request
 	restated.Instance = r.instance
 	if request.From != nil {
 		restated.From = new(r.there(withOrder(*request.From)))
 	}
-	solution, err := solve(ctx, &restated)
+	solution, err := solveRestated(ctx, &restated, restaters[1:]...)
 	if err == nil {
 		solution.Plan = r.back(withOrder(solution.Plan))
 	}

@@ -43,6 +43,9 @@ func (l *workload) measure() {
 		l.orders = append(l.orders, l.longestChainFirst(func(int) float64 { return 1 }))
 		if l.in.Tasks.Cores != nil || l.in.Tasks.Memory != nil {
 			l.orders = append(l.orders, l.longestChainFirst(l.breadth()))
+			if !l.in.HasPrecedence() {
+				l.orders = append(l.orders, l.widestFirst())
+			}
 		}
 	}
 }
@@ -108,6 +111,15 @@ func (l *workload) longestChainFirst(scale func(t int) float64) []int32 {
 		chains[t] += l.sizes[t] * scale(t)
 	})
 	return list.Descending(chains)
+}
+
+// widestFirst saves the narrow tasks for the gaps. Equally wide ones go longest first.
+func (l *workload) widestFirst() []int32 {
+	longestFirst, keys, breadth := list.Descending(l.sizes), make([]float64, len(l.sizes)), l.breadth()
+	for i, t := range longestFirst {
+		keys[i] = -breadth(int(t))
+	}
+	return model.Reordered(longestFirst, keys)
 }
 
 // fewestSuccessorsFirst drains the queues before it fills them, since a task that is not yet released does not wait.

@@ -9,14 +9,14 @@ import (
 // guide is the objective as a sum of convex costs, one for each task's finish and one for each
 // machine's. The last finish of all, and that of a job, are no such sum: crests stand in for them.
 type guide struct {
-	perFinish         float64
-	perRun            float64 // beyond what perFinish counts
-	perCoreSecond     []float64
-	fees              []float64 // by machine, for each task
-	limits            []limit   // by task; nil where all tasks' finishes cost the same
-	jobCurvature      float64
-	spans             []crest // by machine
-	span, perMakespan float64 // the makespan at the last refresh, and its rate
+	perFinish              float64
+	perRun                 float64 // beyond what perFinish counts
+	perCoreSecond          []float64
+	fees                   []float64 // by machine, for each task
+	limits                 []limit   // by task; nil where all tasks' finishes cost the same
+	jobCurvature, jobWidth float64
+	spans                  []crest // by machine
+	span, perMakespan      float64 // the makespan at the last refresh, and its rate
 
 	machineShares, taskShares []float64 // for search.Levels; the latter job by job
 	finishes                  []float64
@@ -30,8 +30,9 @@ type limit struct {
 	pull, needed, perDelay float64
 }
 
-// crest charges curvature x the square of what a finish is above the level.
-type crest struct{ level, curvature float64 }
+// crest charges curvature x the square of what a finish is above the level. Further above than
+// its width it is as steep as the objective, and no steeper.
+type crest struct{ level, curvature, width float64 }
 
 func above(time, level float64) float64 {
 	over := time - level
@@ -40,10 +41,27 @@ func above(time, level float64) float64 {
 
 func (c crest) cost(finish float64) float64 {
 	over := above(finish, c.level)
-	return c.curvature * over * over
+	beyond := above(over, c.width)
+	return c.curvature * (over - beyond) * (over + beyond)
 }
 
-func (c crest) slope(finish float64) float64 { return 2 * c.curvature * above(finish, c.level) }
+func (c crest) slope(finish float64) float64 {
+	over := above(finish, c.level)
+	return 2 * c.curvature * (over - above(over, c.width))
+}
+
+// level turns finishes into the levels of their crests. One that stands far above the others
+// gains all the way down to the next.
+func level(finishes, shares []float64, width float64) {
+	last, next := 0, 0.0
+	for i, finish := range finishes[1:] {
+		if next = max(next, min(finish, finishes[last])); finish > finishes[last] {
+			last = i + 1
+		}
+	}
+	search.Levels(finishes, shares, width, learning)
+	finishes[last] = min(finishes[last], next)
+}
 
 func newGuide(p *problem) guide {
 	in := p.Instance
@@ -70,7 +88,7 @@ func (g *guide) cost(e *entry, k int32) float64 {
 	cost := g.fees[k] + g.perFinish*(e.finish-e.arrival) + (g.perRun+g.perCoreSecond[k]*float64(e.cores))*e.time
 	if g.limits != nil {
 		limit := &g.limits[e.task]
-		cost += limit.perLateness*above(e.finish, limit.due) + crest{limit.jobLevel, g.jobCurvature}.cost(e.finish) +
+		cost += limit.perLateness*above(e.finish, limit.due) + crest{limit.jobLevel, g.jobCurvature, g.jobWidth}.cost(e.finish) +
 			limit.pull*e.finish + limit.perDelay*above(e.finish, limit.needed)
 	}
 	return cost
@@ -82,7 +100,7 @@ func (g *guide) weight(e *entry) float64 {
 		return g.perFinish
 	}
 	limit := &g.limits[e.task]
-	weight := g.perFinish + limit.pull + crest{limit.jobLevel, g.jobCurvature}.slope(e.finish)
+	weight := g.perFinish + limit.pull + crest{limit.jobLevel, g.jobCurvature, g.jobWidth}.slope(e.finish)
 	if e.finish > limit.due {
 		weight += limit.perLateness
 	}
@@ -137,19 +155,20 @@ func (c *chain) levelMachines(width float64) {
 	}
 	c.span, c.perMakespan = c.makespan(), c.makespanRate()
 	curvature := c.perMakespan / (2 * width)
-	search.Levels(c.finishes, c.machineShares, width, learning)
+	level(c.finishes, c.machineShares, width)
 	for k, level := range c.finishes {
-		c.spans[k] = crest{level, curvature}
+		c.spans[k] = crest{level, curvature, width}
 	}
 }
 
 func (c *chain) levelJobs(width float64) {
 	c.noteFinishes()
 	c.jobCurvature = c.PerJobtime / float64(len(c.jobs)) / (2 * width)
+	c.jobWidth = width
 	shares := c.taskShares
 	for _, tasks := range c.jobs {
 		levels := c.jobFinishes(tasks)
-		search.Levels(levels, shares, width, learning)
+		level(levels, shares, width)
 		for i, level := range levels {
 			c.limits[tasks[i]].jobLevel = level
 		}
