@@ -76,7 +76,11 @@ func (p *portfolio) annealOnSharedMoves(ctx context.Context) (best scored, prove
 	cooling := p.cooling(run.Ordered())
 	run.Anneal(cooling)
 	run.Descend()
-	run.Anneal(search.Cooling{Hot: cooling.Cold, Cold: cooling.Cold / 10, Smoothing: cooling.Smoothing / 10, Learning: cooling.Learning, Until: 1})
+	last := search.Cooling{Hot: cooling.Cold, Cold: cooling.Cold / 10, Smoothing: cooling.Smoothing / 10, Learning: cooling.Learning, Until: 1}
+	if !run.Ordered() { // what is left is to make the last machines end together
+		last.Cold, last.Smoothing = last.Cold/10, last.Smoothing/100
+	}
+	run.Anneal(last)
 
 	solution := run.Solution()
 	if p.in.HasFailures() && !newJudge(p.request).score(ctx, solution.Plan).beats(p.best) {
@@ -96,6 +100,7 @@ func (p *portfolio) cooling(ordered bool) search.Cooling {
 	cooling := search.DefaultCooling()
 	cooling.Until = 0.9
 	if !ordered { // machines have many tasks each, so their prices say nearly all
+		cooling.Until = 0.8
 		cooling.Hot, cooling.Cold, cooling.Smoothing, cooling.Learning = cooling.Hot/5, cooling.Cold/5, 50, 0.2
 		return cooling
 	}

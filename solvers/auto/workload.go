@@ -177,8 +177,12 @@ func (l *workload) smallestJobFirst() []int32 {
 // otherOrder is the order that most often suits the objective, given a plan's machines.
 func (l *workload) otherOrder(plan model.Plan) []int32 {
 	in := l.in
-	if plan.Order = l.orders[0]; l.w.linear && in.Tasks.Cores == nil && !in.HasPrecedence() {
+	switch plan.Order = l.orders[0]; {
+	case in.HasPrecedence():
+	case l.w.linear && in.Tasks.Cores == nil:
 		plan.Order = in.ShortestFirst(plan.Machine)
+	case l.w.perLateness > 0 && !in.Redirects():
+		plan.Order = dueDateOrder(in, plan.Machine)
 	}
 	if in.Redirects() && !in.HasArrivals() {
 		return timeline.AdmissionOrder(in, plan)

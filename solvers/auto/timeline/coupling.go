@@ -12,9 +12,9 @@ import (
 // replay, and know of no queue limit, redirection or quantum. After a stride of moves a replay keeps or undoes
 // them all. The stride grows for as long as the estimate proves right, as a trust region does.
 type coupling struct {
-	engine, spare *rqcsa.Engine // the spare holds the schedule of the last probe that was kept
-	stride        float64
-	yields        [ways]yield
+	engine, spare   *rqcsa.Engine // the spare holds the schedule of the last probe that was kept
+	stride          float64
+	strides, probes yield
 
 	trial    model.Plan
 	replayed model.Plan // the best

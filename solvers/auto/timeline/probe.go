@@ -6,12 +6,14 @@ import (
 	"github.com/cloudsched/cloudsched/model"
 )
 
+// probeEdits share the cost of following a replay.
+const probeEdits = 8
+
 // probe replays a few single edits of the kept plan itself. They pass no estimate, and the lanes
 // only suggest which tasks meet, so they gain where the lanes are a poor picture.
 func (c *chain) probe(s stage) (gain float64) {
-	const edits = 8 // to share the cost of following a replay
 	var last *model.Schedule
-	for try := 0; try < edits && c.spent < c.quota && !c.expired; try++ {
+	for try := 0; try < probeEdits && c.spent < c.quota && !c.expired; try++ {
 		copy(c.trial.Machine, c.plan.Machine)
 		copy(c.trial.Order, c.plan.Order)
 		if c.work += proposalWork; !c.editTrial() {

@@ -30,6 +30,7 @@ type problem struct {
 	// Of the first plan.
 	meanTime, meanWait, meanTardiness float64
 	unit                              float64 // see measureUnit
+	meanCores                         float64 // of the tasks' machines
 	slowdown                          float64 // of the time-shared tasks, or 1
 	spell                             float64 // the tasks in a task's spell, on average
 }
@@ -63,6 +64,7 @@ func newProblem(meter *solvers.Meter, space *search.Space, seed uint64, plan mod
 		p.kinds, p.slots = append(p.kinds, kindOf(&machine)), append(p.slots, slotsOf(space, k))
 	}
 	for t, k := range plan.Machine {
+		p.meanCores += float64(in.Machines[k].Cores) / float64(space.Tasks)
 		p.meanTime += in.RunTime(t, int(k)) / float64(space.Tasks)
 	}
 	if p.meanTime == 0 {

@@ -24,7 +24,7 @@ func Suits(space *search.Space) bool {
 	case space.Objective[model.MAD] > 0:
 		return space.Tasks*space.Machines <= mostQueueLengths
 	case !space.Ordered():
-		return space.Tasks <= 150
+		return space.Tasks <= 100
 	}
 	return lane <= 2500 || (!in.Plain() && !space.MachinesAreIndependent())
 }

@@ -2,68 +2,57 @@ package timeline
 
 import (
 	"math"
-	"slices"
 
 	"github.com/cloudsched/cloudsched/model"
-)
-
-// The ways to come to a trial.
-const (
-	byStride = iota // several moves that the estimate favours
-	byLeap          // one move that it does not rule out
-	byProbe
-	ways
 )
 
 func (c *chain) sweepByReplays(s stage) {
 	// A sweep starts with a refresh, so it is worth a few replays.
 	limit := max(s.work, 8*c.replayWork())
 	for c.keep(s.blur); c.spent < c.quota; {
-		way, before, gain, kept := c.drawWay(), c.work, 0.0, false
-		switch way {
-		case byStride:
-			gain, kept = c.venture(int(c.stride+c.random.Float64()), s.temperature, s)
+		if before := c.work; c.random.Float64() < c.probeChance() {
+			gain := c.probe(s)
+			c.note(&c.probes, gain, c.work-before)
+		} else {
+			gain, kept := c.venture(int(c.stride+c.random.Float64()), s)
+			c.note(&c.strides, gain, c.work-before)
 			c.adaptStride(kept)
-		case byLeap:
-			const heat = 3 // units
-			gain, _ = c.venture(1, heat*c.unit, s)
-		case byProbe:
-			gain = c.probe(s)
 		}
-		if c.yields[way].note(gain, c.work-before); !c.hasTime(limit) {
+		if !c.hasTime(limit) {
 			return
 		}
 	}
 }
 
-// yield is what trials of one way have lately gained and cost.
+// yield is what tries of one kind have lately gained and cost.
 type yield struct{ gain, work, tries float64 }
 
-func (y *yield) note(gain float64, work int64) {
-	const memory = 0.99
-	y.gain, y.work, y.tries = memory*y.gain+gain, memory*y.work+float64(work), memory*y.tries+1
+func (y yield) times(factor float64) yield {
+	return yield{factor * y.gain, factor * y.work, factor * y.tries}
 }
 
-// drawWay shares the work among the ways by what each gains for it, and leaves none without.
-func (c *chain) drawWay() int {
-	const least = 0.05 // of the best one's share
-	var odds [ways]float64
-	for way, y := range c.yields {
-		if y.tries == 0 {
-			return way
-		}
-		odds[way] = y.gain/y.work + math.SmallestNonzeroFloat32
+// note lets both kinds forget alike, or one that is seldom tried would live on the easy gains of the start.
+func (c *chain) note(y *yield, gain float64, work int64) {
+	const memory = 200 // replays
+	fading := max(1-float64(work)/(memory*float64(c.replayWork())), 0.5)
+	c.probes, c.strides = c.probes.times(fading), c.strides.times(fading)
+	y.gain, y.work, y.tries = y.gain+gain, y.work+float64(work), y.tries+1
+}
+
+// probeChance shares the work between probes and strides by what each gains for it, and leaves neither without.
+func (c *coupling) probeChance() float64 {
+	const least = 0.05
+	probes, strides := c.probes, c.strides
+	if !(probes.tries > 0 && strides.tries > 0) {
+		return 1.0 / probeEdits
 	}
-	best, total := slices.Max(odds[:]), 0.0
-	for way, y := range c.yields {
-		odds[way] = max(odds[way]*odds[way]/(best*best), least) * y.tries / y.work
-		total += odds[way]
+	share := 0.5
+	if ours, theirs := probes.gain/probes.work, strides.gain/strides.work; ours+theirs > 0 {
+		ratio := theirs / ours
+		share = min(max(1/(1+ratio*ratio), least), 1-least)
 	}
-	way := 0
-	for draw := total * c.random.Float64(); way < ways-1 && draw >= odds[way]; way++ {
-		draw -= odds[way]
-	}
-	return way
+	odds := share * probes.tries / probes.work
+	return odds / (odds + (1-share)*strides.tries/strides.work)
 }
 
 func (c *chain) adaptStride(kept bool) {
@@ -75,9 +64,9 @@ func (c *chain) adaptStride(kept bool) {
 	c.stride = min(max(c.stride*math.Exp(pace*change), 1), 1+float64(c.Tasks)/8)
 }
 
-// venture makes some moves at a temperature of their own, and lets a replay keep or undo them.
-func (c *chain) venture(moves int, temperature float64, s stage) (gain float64, kept bool) {
-	if !c.stray(moves, temperature) {
+// venture makes some moves, and lets a replay keep or undo them.
+func (c *chain) venture(moves int, s stage) (gain float64, kept bool) {
+	if !c.stray(moves, s.temperature) {
 		c.spent++
 		return 0, false
 	}
