@@ -181,7 +181,7 @@ func (l *workload) otherOrder(plan model.Plan) []int32 {
 	case in.HasPrecedence():
 	case l.w.linear && in.Tasks.Cores == nil:
 		plan.Order = in.ShortestFirst(plan.Machine)
-	case l.w.perLateness > 0 && !in.Redirects():
+	case l.w.perLateness > 0 && !in.Redirects() && !in.HasFailures():
 		plan.Order = dueDateOrder(in, plan.Machine)
 	}
 	if in.Redirects() && !in.HasArrivals() {

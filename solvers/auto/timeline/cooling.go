@@ -56,11 +56,11 @@ func (p *problem) newCooling(chains int) *cooling {
 	}
 	// In a long queue a move puts off many tasks.
 	c.cold, c.hottest = c.cold+burden/60, c.hottest+20*burden
-	// Among many cores a move touches little of a machine.
-	c.cold /= min(1+p.meanCores, 8)
 	// With few moves, a chain could not find its way back from a hot start.
 	const tooFew = 1000 // times fewer than plenty
 	heat := min(max(1+math.Log(work/p.moveWork()/(plenty*tasks))/math.Log(tooFew), 0), 1)
+	// Among many cores a move touches little of a machine, which matters where moves are few.
+	c.cold /= math.Pow(min(p.meanCores, 8), min(2*(1-heat), 1))
 	c.hot, c.blur = c.cold*math.Pow(c.hottest/c.cold, heat), (1+heat)/2
 
 	const sweeps, longest = 150, 5e5

@@ -33,8 +33,8 @@ func (c *chain) probe(s stage) (gain float64) {
 
 // editTrial moves a task to another machine or place in the order, or swaps two. It may find no edit.
 func (c *chain) editTrial() bool {
-	k, i := c.pickTask()
-	e, machine := &c.lanes[k][i], c.trial.Machine
+	k := c.machine[c.random.IntN(c.Tasks)]
+	e, machine := &c.lanes[k][c.random.IntN(len(c.lanes[k]))], c.trial.Machine
 	if !c.Assignable() || (c.random.IntN(3) == 0 && c.orderCounts(k)) {
 		if c.Instance.Redirects() && c.random.IntN(2) == 0 { // then tasks of all machines meet at the interface
 			k = c.machine[c.random.IntN(c.Tasks)]

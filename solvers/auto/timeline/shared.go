@@ -13,8 +13,8 @@ import (
 // Otherwise it leaves out what a delay leads to, so it errs on the low side.
 func (c *chain) guessShared(d *draft, change *edit) {
 	hope := 0.1
-	if c.staggered {
-		hope = 0.6
+	if c.staggered { // the more crowded the machines, the more a delay leads to
+		hope = min(0.2+0.04*c.slowdown, 0.6)
 	}
 	l, work := c.lanes[d.k], 0.0
 	for i := change.cut; i < change.cut+change.count; i++ {
