@@ -92,7 +92,7 @@ func (p *portfolio) lookahead() lookahead {
 		affordable = int(min(int64(affordable), limit.Nanoseconds()/256))
 	}
 	window := 2 * m
-	if p.in.Tasks.Memory != nil {
+	if p.in.Tasks.Cores != nil || p.in.Tasks.Memory != nil {
 		window += 256 // a small task far back may fill a gap
 	}
 	const fewest = 2

@@ -29,15 +29,17 @@ func (auto) Info() solvers.Info {
 			"Cost alone is solved exactly unless tasks are redirected or machines fail. " +
 			"On a plain instance so is any weighted sum of flowtime, wait and cost: at any size for lengths and speeds, " +
 			"and otherwise as an assignment problem, unless that would outlast the time limit or, without one, a billion steps. Neither counts evaluations. " +
-			"A batch of one-core tasks on machines of several cores is solved as a plain instance with a machine for each core. " +
+			"A batch of one-core tasks on machines of several cores is solved as a plain instance with a machine for each core, " +
+			"and unless energy counts, a batch's sleeping machines as ones that are ready late. " +
 			"Where all plans fit in the budget, it tries them all. " +
 			"Otherwise it builds plans by the list heuristics, the online policies and dispatch rules that suit the objective, " +
 			"scores them with the replay, and anneals the best over machines and order. It stops early at its lower bound.\n\n" +
 			"That annealing holds each machine's tasks in the order of their starts, each with the cost of delaying it, and so refuses most moves from their neighbours alone. " +
 			"It moves, swaps and exchanges runs of tasks, most often near those that are late, last or waiting. An evaluation is one move. " +
-			"With precedence, a quantum, queue limits on arriving tasks, or mad in the objective, those costs are estimates: " +
+			"With precedence, redirected tasks, queues of no slots, time sharing with a quantum or a limit, or mad in the objective, those costs are estimates: " +
 			"it then makes a number of moves, and one replay, which is the evaluation, keeps or undoes them all. " +
-			"It turns to the moves of sa where those estimates are poor, where machines fail, and mostly where they have very many tasks each. " +
+			"Where the estimates are poor it replays single random changes instead. " +
+			"It turns to the moves of sa where machines fail, where the order of over 100 tasks needs no search, and mostly where machines have thousands of tasks each. " +
 			"Past 262,144 tasks it anneals only if it is given a budget. " +
 			"Where machines fail, it scores plans on draws of its own, and keeps the annealed plan only if it also wins on fresh ones. " +
 			"It takes the tasks in order of id, so without a time limit the order of a file's rows does not change the plan.",

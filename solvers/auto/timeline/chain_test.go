@@ -161,7 +161,7 @@ func TestBestPlanHasItsValueWhateverTheFeatures(t *testing.T) {
 		first := c.bestValue
 		for _, heat := range []float64{3, 0.1, 0} {
 			c.spent, c.quota = 0, 20
-			c.sweep(stage{temperature: heat * c.unit, blur: min(heat, 1), work: 100_000})
+			c.sweep(stage{temperature: heat * c.unit, blur: min(heat, 1), work: 100_000, replays: 500})
 		}
 		schedule := modeltest.Must(rqcsa.Replay(t.Context(), c.Instance, c.bestPlan(), rqcsa.Options{}))
 		if want := c.Objective.Value(&schedule.Metrics); !nearly(c.bestValue, want) || c.bestValue > first {

@@ -9,8 +9,9 @@ import (
 )
 
 // coupling lets a chain anneal where its lanes are an estimate: they keep the releases of the last
-// replay, and know of no queue limit, redirection or quantum. After a stride of moves a replay keeps or undoes
+// replay, and know of no redirection or quantum. After a stride of moves a replay keeps or undoes
 // them all. The stride grows for as long as the estimate proves right, as a trust region does.
+// Where it seldom does, probes take over.
 type coupling struct {
 	engine, spare   *rqcsa.Engine // the spare holds the schedule of the last probe that was kept
 	stride          float64

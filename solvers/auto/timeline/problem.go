@@ -31,7 +31,7 @@ type problem struct {
 	meanTime, meanWait, meanTardiness float64
 	unit                              float64 // see measureUnit
 	meanCores                         float64 // of the tasks' machines
-	slowdown                          float64 // of the time-shared tasks, or 1
+	slowdown                          float64 // a task's stay over its run time, or 1 without time sharing
 	spell                             float64 // the tasks in a task's spell, on average
 }
 

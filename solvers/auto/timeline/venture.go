@@ -97,8 +97,8 @@ func (c *chain) judge(temperature float64) (schedule *model.Schedule, gain float
 	if kept = -gain <= c.tolerance(temperature); kept {
 		c.plan, c.trial, c.keptSmoothed = c.trial, c.plan, smoothed
 	}
-	const credit = 1e-3 // so that where nothing gains, the quicker way is tried more
-	return schedule, max(gain, 0) + credit*c.unit/100, kept
+	const credit = 1e-5 // so that where nothing gains, the quicker kind is tried more
+	return schedule, max(gain, 0) + credit*c.unit, kept
 }
 
 // stray makes so many moves if it finds them soon enough, and reports whether that gave a new trial.
