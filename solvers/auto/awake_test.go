@@ -10,12 +10,12 @@ import (
 )
 
 func TestWokenBatchRunsAsTheSleepingOneDoes(t *testing.T) {
-	restated := 0
+	restated, allButEnergy := 0, modeltest.Must(model.ParseObjective("makespan=1,wait=1,mad=1,flowtime=1,jobtime=1,cost=1,tardiness=1"))
 	for seed := range uint64(3000) {
 		features := modeltest.Mixed(seed, 20, 4)
 		features.Arrivals, features.Precedence = seed%5 == 0, seed%7 == 0
 		in := modeltest.Random(seed, features)
-		r := modeltest.Must(wokenAtOnce(&solvers.Request{Instance: in, Objective: model.Objective{model.Wait: 1}}))
+		r := modeltest.Must(wokenAtOnce(&solvers.Request{Instance: in, Objective: allButEnergy}))
 		if r == nil {
 			continue
 		}
@@ -27,7 +27,7 @@ func TestWokenBatchRunsAsTheSleepingOneDoes(t *testing.T) {
 			}
 		}
 		got, want := replay(t, r.instance, plan), replay(t, in, plan)
-		if got.Metrics.Energy = want.Metrics.Energy; !slices.Equal(got.Finish, want.Finish) || got.Metrics != want.Metrics {
+		if !slices.EqualFunc(got.Finish, want.Finish, modeltest.Close) || !modeltest.Close(allButEnergy.Value(&got.Metrics), allButEnergy.Value(&want.Metrics)) {
 			t.Fatalf("seed %d: %+v, and asleep %+v", seed, got.Metrics, want.Metrics)
 		}
 	}

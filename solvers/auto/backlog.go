@@ -23,9 +23,9 @@ type line struct {
 	passed int // of the front, at this event
 }
 
-// width rounds cores down to five leading bits, which keeps the lines few.
+// width rounds cores down to three leading bits, which keeps the lines few.
 func width(cores int) int {
-	dropped := max(bits.Len(uint(cores))-5, 0)
+	dropped := max(bits.Len(uint(cores))-3, 0)
 	return cores >> dropped << dropped
 }
 

@@ -132,7 +132,7 @@ func (d *dispatcher) startWaiting() {
 	d.waiting.rewind()
 	for passed := 0; passed < d.window && d.refusals > 0; {
 		l := d.waiting.first(d.mostFree)
-		if l == nil {
+		if d.looked += int64(len(d.waiting.lines)); l == nil {
 			return
 		}
 		if t := int(l.next()); d.in.Cores(t) <= d.mostFree && d.tryToStart(t) {

@@ -20,13 +20,14 @@ type portfolio struct {
 	floor   float64
 	// span is mct's makespan, the scale for rules that aim at one.
 	span       float64
-	queueDepth float64 // in mct's plan: the seconds of waiting for each second of running
-	share      float64 // of the time limit, at which the rules end
+	share      float64 // of the budget, at which the rules end
 	replayTime time.Duration
 }
 
+const usualShare = 0.25
+
 func newPortfolio(request *solvers.Request, w *weights) *portfolio {
-	return &portfolio{workload: &workload{in: request.Instance, w: w}, request: request, best: unscored, share: 0.25, judges: make(chan *judge, batchSize)}
+	return &portfolio{workload: &workload{in: request.Instance, w: w}, request: request, best: unscored, share: usualShare, judges: make(chan *judge, batchSize)}
 }
 
 // begin scores the warm start and mct's plan, so that there is an answer whatever the budget.
@@ -94,12 +95,14 @@ func (p *portfolio) tryRules() {
 	p.share = 0.3
 	p.aim(&best)
 	p.leaveUnused(&best)
-	p.share = 0.1 // what follows seldom gains
+	if p.request.Meter.Budget().Time > 0 {
+		p.share = 0.1 // what follows seldom gains
+	}
 	p.tune(&best, 1.5)
 	p.try(rest)
 }
 
-// affordableWork is what the rules get of a run without a budget, in run times looked at.
+// affordableWork is the rules' usual share of a run without a budget, in run times looked at.
 const affordableWork = 1 << 29
 
 func (p *portfolio) buildWork() int64 {
@@ -120,7 +123,7 @@ func (p *portfolio) finished() bool {
 	case budget.Time > 0:
 		return meter.Fraction() > p.share && p.searchPays(budget.Time)
 	default:
-		return budget.Evals == 0 && meter.Spent()*p.buildWork()+p.looked.Load() > affordableWork
+		return budget.Evals == 0 && float64(meter.Spent()*p.buildWork()+p.looked.Load()) > affordableWork*p.share/usualShare
 	}
 }
 

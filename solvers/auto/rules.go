@@ -89,7 +89,11 @@ func (p *portfolio) likelyTerms() terms {
 func (p *portfolio) lookahead() lookahead {
 	n, m, affordable := p.in.NumTasks(), p.in.NumMachines(), 1<<27 // run times to look at
 	if limit := p.request.Meter.Budget().Time; limit > 0 {
-		affordable = int(min(int64(affordable), limit.Nanoseconds()/256))
+		timely := limit.Nanoseconds() / 256
+		if p.in.Tasks.Memory != nil { // most that have the cores then lack the memory
+			timely *= 8
+		}
+		affordable = int(min(int64(affordable), timely))
 	}
 	window := 2 * m
 	if p.in.Tasks.Cores != nil || p.in.Tasks.Memory != nil {

@@ -18,6 +18,8 @@ type workload struct {
 	sizes []float64 // by task: its shortest run time
 	// paces is by machine: the work that a core does in a second, over that of a mean task's cores.
 	paces []float64
+	// queueDepth is the seconds of waiting for each second of running, in mct's plan.
+	queueDepth float64
 	// orders are the priorities that suit the objective, the likeliest first.
 	orders [][]int32
 	// looked is the dispatchers' work so far, which the size of the instance does not tell.
@@ -176,12 +178,13 @@ func (l *workload) smallestJobFirst() []int32 {
 
 // otherOrder is the order that most often suits the objective, given a plan's machines.
 func (l *workload) otherOrder(plan model.Plan) []int32 {
+	const longQueue = 5 // tasks
 	in := l.in
 	switch plan.Order = l.orders[0]; {
 	case in.HasPrecedence():
 	case l.w.linear && in.Tasks.Cores == nil:
 		plan.Order = in.ShortestFirst(plan.Machine)
-	case l.w.perLateness > 0 && !in.Redirects() && !in.HasFailures():
+	case l.w.perLateness > 0 && l.queueDepth > longQueue && !in.Redirects() && !in.HasFailures():
 		plan.Order = dueDateOrder(in, plan.Machine)
 	}
 	if in.Redirects() && !in.HasArrivals() {
