@@ -12,6 +12,7 @@ const mostQueueLengths = 1 << 24
 // present less the cores, which may be below 0.
 type balance struct {
 	*problem
+	rooms    []int32 // by machine: the most of a queue that counts, since the interface holds the rest
 	instants []float64
 	released []int32  // by task: its instant
 	queues   []int32  // by instant, then machine
@@ -23,19 +24,28 @@ type balance struct {
 	row       []int32
 }
 
+func newBalance(p *problem) balance {
+	b := balance{problem: p, rooms: slices.Repeat([]int32{int32(p.Tasks)}, p.Machines)}
+	for k := 0; k < p.Machines && !p.Instance.Redirects(); k++ {
+		b.rooms[k] = int32(min(p.Instance.Slots(k), p.Tasks))
+	}
+	return b
+}
+
 // sample sums up the queues of an instant. Deviations above and below the mean are equal.
 type sample struct {
 	total, pivot      int32 // the waiting tasks, and their mean rounded down
 	above, aboveTotal int32 // the machines with more than pivot, and their tasks
 }
 
-func newSample(queues []int32) (s sample) {
-	for _, queue := range queues {
-		s.total += max(queue, 0)
+func (b *balance) newSample(queues []int32) (s sample) {
+	rooms := b.rooms[:len(queues)]
+	for k, queue := range queues {
+		s.total += min(max(queue, 0), rooms[k])
 	}
 	s.pivot = s.total / int32(len(queues))
-	for _, queue := range queues {
-		s.count(queue, 1)
+	for k, queue := range queues {
+		s.count(min(queue, rooms[k]), 1)
 	}
 	return s
 }
@@ -78,7 +88,7 @@ func (b *balance) reset(lanes []lane, releases []float64) int64 {
 		b.queues[i] += b.queues[i-b.Machines]
 	}
 	for at := range count {
-		b.samples = append(b.samples, newSample(b.queuesAt(at)))
+		b.samples = append(b.samples, b.newSample(b.queuesAt(at)))
 	}
 	return int64(3*len(b.queues) + refreshWork*len(releases))
 }
@@ -155,15 +165,16 @@ func (b *balance) rise(drafts []draft) float64 {
 		s, queues := b.samples[at], b.queuesAt(at)
 		rise -= s.deviation(b.Machines)
 		for i := range drafts {
-			queue := queues[drafts[i].k]
-			s.count(queue, -1)
-			s.count(queue+changes[i], 1)
-			s.total += max(queue+changes[i], 0) - max(queue, 0)
+			queue, room := queues[drafts[i].k], b.rooms[drafts[i].k]
+			before, after := min(queue, room), min(queue+changes[i], room)
+			s.count(before, -1)
+			s.count(after, 1)
+			s.total += max(after, 0) - max(before, 0)
 		}
 		// At a mean of exactly pivot + 1, the queues of that length count as above and add nothing.
 		if over := int(s.total) - int(s.pivot)*b.Machines; over < 0 || over > b.Machines {
 			b.row = append(b.row[:0], queues...)
-			s = changed(b.row, drafts, changes)
+			s = b.changed(b.row, drafts, changes)
 		}
 		rise += s.deviation(b.Machines)
 	})
@@ -172,12 +183,12 @@ func (b *balance) rise(drafts []draft) float64 {
 
 // adopt makes the noted move.
 func (b *balance) adopt(drafts []draft) {
-	b.eachChange(func(at int, changes *[mostDrafts]int32) { b.samples[at] = changed(b.queuesAt(at), drafts, changes) })
+	b.eachChange(func(at int, changes *[mostDrafts]int32) { b.samples[at] = b.changed(b.queuesAt(at), drafts, changes) })
 }
 
-func changed(queues []int32, drafts []draft, changes *[mostDrafts]int32) sample {
+func (b *balance) changed(queues []int32, drafts []draft, changes *[mostDrafts]int32) sample {
 	for i := range drafts {
 		queues[drafts[i].k] += changes[i]
 	}
-	return newSample(queues)
+	return b.newSample(queues)
 }

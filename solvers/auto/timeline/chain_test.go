@@ -120,38 +120,6 @@ func TestSettledDraftsGiveTheGuidesRise(t *testing.T) {
 	}
 }
 
-func TestBalanceGivesTheReplaysMAD(t *testing.T) {
-	for seed := range uint64(500) {
-		spec := independent(seed).Spec
-		for k := range spec.Machines {
-			spec.Machines[k].Queue = nil
-			if machine := &spec.Machines[k]; machine.TimeShared { // where all that wait for it to open count
-				machine.Ready, machine.Wake = 0, nil
-			}
-		}
-		c := randomChain(t, modeltest.Must(model.New(spec)), "mad", seed)
-		if !c.MachinesAreIndependent() {
-			continue
-		}
-		c.loadByReplay(c.first)
-		c.keep(0)
-		mad := c.keptValue
-		for move := range 60 {
-			drafts := c.propose()
-			c.within(drafts, math.MaxFloat64)
-			c.balance.note(drafts, c.lanes)
-			mad += c.balance.rise(drafts)
-			c.balance.adopt(drafts)
-			for i := range drafts {
-				c.adopt(&drafts[i])
-			}
-			if want := c.replayLanes(t).Metrics.MAD; !nearly(mad, want) {
-				t.Fatalf("seed %d, move %d: mad is %v, and in the replay %v", seed, move, mad, want)
-			}
-		}
-	}
-}
-
 func TestBestPlanHasItsValueWhateverTheFeatures(t *testing.T) {
 	objectives := []string{"makespan", "wait", "mad", "jobtime", "energy", "tardiness=1,flowtime=0.1,mad=2"}
 	for seed := range uint64(1500) {

@@ -35,7 +35,7 @@ func newCoupling(p *problem) *coupling {
 	options := rqcsa.Options{Seed: p.seed}
 	return &coupling{
 		engine: rqcsa.NewEngine(p.Instance, options), spare: rqcsa.NewEngine(p.Instance, options), stride: 1, kept: make([]lane, p.Machines),
-		byStart: slices.Clone(p.first.Order), index: make([]int32, p.Tasks), weights: make([]float64, p.Tasks), balance: balance{problem: p},
+		byStart: slices.Clone(p.first.Order), index: make([]int32, p.Tasks), weights: make([]float64, p.Tasks), balance: newBalance(p),
 	}
 }
 
