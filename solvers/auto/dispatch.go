@@ -169,15 +169,12 @@ func (d *dispatcher) tryToStart(t int) bool {
 		d.refusals--
 		return false
 	}
-	d.start(t, best)
+	d.start(t, best, runTime)
 	return true
 }
 
-func (d *dispatcher) start(t, k int) {
-	s, finish := &d.stations[k], d.now+d.in.RunTime(t, k)
-	if d.failures != nil {
-		finish = d.now + d.expectedTimes(t, d.buffer)[k]
-	}
+func (d *dispatcher) start(t, k int, runTime float64) {
+	s, finish := &d.stations[k], d.now+runTime
 	s.cores, s.memory, d.mostFree = s.cores-d.in.Cores(t), s.memory+d.in.Memory(t), 0
 	for k := range d.stations {
 		d.mostFree = max(d.mostFree, d.stations[k].cores)
@@ -217,7 +214,8 @@ func (d *dispatcher) fillGaps() {
 		if bestLine == nil {
 			return
 		}
-		d.start(int(bestLine.front[bestAt]), best)
+		t := int(bestLine.front[bestAt])
+		d.start(t, best, d.expectedTimes(t, d.buffer)[best])
 		bestLine.remove(bestAt)
 	}
 }

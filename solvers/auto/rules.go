@@ -23,9 +23,7 @@ type recipe struct {
 }
 
 func (r recipe) builder() builder {
-	return func(ctx context.Context) model.Plan {
-		return r.build(ctx, r.terms)
-	}
+	return func(ctx context.Context) model.Plan { return r.build(ctx, r.terms) }
 }
 
 // rules lists ours, the likeliest to win first.

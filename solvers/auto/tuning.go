@@ -11,9 +11,14 @@ type tuning struct {
 // dial is one of the terms.
 type dial func(*terms) *float64
 
+// termsMatter is false where there is no machine to choose, or the instance is too large for a tariff.
+func (p *portfolio) termsMatter() bool {
+	return p.in.NumMachines() > 1 && p.buildWork() <= affordableWork
+}
+
 // dials lists the terms that can change a plan, the likeliest to gain first.
 func (p *portfolio) dials() (dials []dial) {
-	if p.in.NumMachines() == 1 || p.buildWork() > affordableWork {
+	if !p.termsMatter() {
 		return nil
 	}
 	if p.weighsCostAgainstMakespan() {
@@ -57,7 +62,7 @@ func (p *portfolio) turn(best *tuning, d dial, factor float64) (gained bool) {
 
 // aim tries makespans to aim at, around mct's.
 func (p *portfolio) aim(best *tuning) {
-	if !p.weighsCostAgainstMakespan() || p.dials() == nil {
+	if !p.weighsCostAgainstMakespan() || !p.termsMatter() {
 		return
 	}
 	trial := best.terms

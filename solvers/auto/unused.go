@@ -10,7 +10,7 @@ import (
 // leaveUnused tries a recipe without more and more of the machines that may cost more than they
 // help. A search seldom empties one: that takes many moves, of which only the last may gain.
 func (p *portfolio) leaveUnused(best *tuning) {
-	if p.dials() == nil {
+	if !p.termsMatter() {
 		return
 	}
 	doubtful := p.doubtfulMachines()

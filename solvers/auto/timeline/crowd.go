@@ -83,6 +83,5 @@ func (c *chain) mayWakeOtherwise(k int32, change *edit) bool {
 	if c.Instance.Machines[k].Wake == nil {
 		return false
 	}
-	first := min(change.coming.firstArrival(), l[change.cut:][:change.count].firstArrival())
-	return len(l) == change.count || (c.staggered && first <= l[0].earliest)
+	return len(l) == change.count || (c.staggered && change.firstArrival(l) <= l[0].earliest)
 }

@@ -29,6 +29,11 @@ type edit struct {
 	put        int
 }
 
+// firstArrival is that of the tasks that come to the lane or leave it.
+func (change *edit) firstArrival(l lane) float64 {
+	return min(change.coming.firstArrival(), l[change.cut:][:change.count].firstArrival())
+}
+
 func without(i int) edit { return edit{cut: i, count: 1, put: i} }
 
 func with(coming lane, put int) edit { return edit{cut: put, coming: coming, put: put} }
@@ -64,7 +69,7 @@ func (c *chain) advance(d *draft, tasks int) {
 func (c *chain) firstAffected(k int32, change *edit) int {
 	l, first, from := c.lanes[k], min(change.cut, change.put), change.coming.firstArrival()
 	if c.kinds[k] == manyCores || c.slots[k] != unlimited { // those that leave may have kept others from starting
-		from = min(from, l[change.cut:][:change.count].firstArrival())
+		from = change.firstArrival(l)
 	}
 	switch {
 	case c.slots[k] == unlimited:

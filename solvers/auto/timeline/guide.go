@@ -50,9 +50,9 @@ func (c crest) slope(finish float64) float64 {
 	return 2 * c.curvature * (over - above(over, c.width))
 }
 
-// level turns finishes into the levels of their crests. One that stands far above the others
+// toLevels turns finishes into the levels of their crests. One that stands far above the others
 // gains all the way down to the next.
-func level(finishes, shares []float64, width float64) {
+func toLevels(finishes, shares []float64, width float64) {
 	last, next := 0, 0.0
 	for i, finish := range finishes[1:] {
 		if next = max(next, min(finish, finishes[last])); finish > finishes[last] {
@@ -155,7 +155,7 @@ func (c *chain) levelMachines(width float64) {
 	}
 	c.span, c.perMakespan = c.makespan(), c.makespanRate()
 	curvature := c.perMakespan / (2 * width)
-	level(c.finishes, c.machineShares, width)
+	toLevels(c.finishes, c.machineShares, width)
 	for k, level := range c.finishes {
 		c.spans[k] = crest{level, curvature, width}
 	}
@@ -168,7 +168,7 @@ func (c *chain) levelJobs(width float64) {
 	shares := c.taskShares
 	for _, tasks := range c.jobs {
 		levels := c.jobFinishes(tasks)
-		level(levels, shares, width)
+		toLevels(levels, shares, width)
 		for i, level := range levels {
 			c.limits[tasks[i]].jobLevel = level
 		}
