@@ -29,8 +29,10 @@ type Result struct {
 	// Routing is set for a service instance.
 	Routing *mg1.Answer
 
-	Algo      string
-	Online    bool // the solver saw no task before its release
+	Algo   string
+	Online bool // the solver saw no task before its release
+	// Policy names the online policy that a search answered with, in place of a plan.
+	Policy    string
 	Seed      uint64
 	Threads   int
 	Objective string

@@ -39,6 +39,9 @@ func writeJSONHead(out *bufio.Writer, result *model.Result) {
 	fmt.Fprintf(out, "{\n  \"version\": %d, \"instance\": %s, \"algo\": %s, \"seed\": %d, \"objective\": %s, \"value\": %s,\n  ",
 		formatVersion, appendQuoted(nil, result.Instance.Name), appendQuoted(nil, result.Algo), result.Seed,
 		appendQuoted(nil, result.Objective), Exact(result.Value))
+	if result.Policy != "" {
+		fmt.Fprintf(out, `"policy": %s, `, appendQuoted(nil, result.Policy))
+	}
 	if gap, known := result.Gap(); known {
 		fmt.Fprintf(out, `"bound": %s, "gap": %s, `, Exact(result.Bound), Exact(gap))
 	}

@@ -95,6 +95,9 @@ func Effort(result *model.Result) string {
 	if len(result.Trace) > 0 && !result.Routed() { // a front has no one start
 		effort += ", starting from " + Number(result.Trace[0].Value)
 	}
+	if result.Policy != "" {
+		effort += "; it chose the policy " + result.Policy + ", so this is one run and not a plan"
+	}
 	if result.Stopped == model.StopInterrupted {
 		effort += "; interrupted"
 	}

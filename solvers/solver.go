@@ -59,6 +59,8 @@ type Request struct {
 type Solution struct {
 	Plan   model.Plan
 	Policy rqcsa.Policy
+	// PolicyName is set by a search that chose a policy, after it had seen all tasks.
+	PolicyName string
 	// Overflow is the solver's own rule, for an instance that names none; empty means wait.
 	Overflow model.Overflow
 	// Bound is a lower bound on the objective that the solver proved on its way, or 0.

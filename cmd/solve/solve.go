@@ -71,6 +71,9 @@ func (a *app) solve(ctx context.Context, command *cli.Command) error {
 		return inFile(args[0], err)
 	}
 	a.noteIdleGoals(problem, options.Objective)
+	if result.Algo == "auto" && result.Instance.HasFailures() && len(options.Params) == 0 {
+		a.note("a plan cannot react to failures; with -set react=true auto may answer with a policy that does")
+	}
 	return output.write(result)
 }
 

@@ -77,7 +77,7 @@ func (r *Ranking) Top() int {
 }
 
 // First is the first machine that can take the task, or Hold if there is none.
-func (r *Ranking) First(task Task) int { return r.firstFrom(task.index(), math.Inf(-1), 0) }
+func (r *Ranking) First(task Task) int { return r.firstFrom(task.Index(), math.Inf(-1), 0) }
 
 // firstFrom is the first machine for a task that is not before the given score and index, or -1.
 func (r *Ranking) firstFrom(task int, score float64, k int32) int {

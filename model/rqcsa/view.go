@@ -9,27 +9,28 @@ type Task struct {
 	held bool
 }
 
-func (t Task) index() int { return int(t.e.order[t.rank]) }
+// Index is the task's place in the instance.
+func (t Task) Index() int { return int(t.e.order[t.rank]) }
 
 // CanRun reports whether the task can run on machine k.
-func (t Task) CanRun(k int) bool { return t.e.in.CanRun(t.index(), k) }
+func (t Task) CanRun(k int) bool { return t.e.in.CanRun(t.Index(), k) }
 
 // RunTime is the task's run time on machine k, or +Inf.
-func (t Task) RunTime(k int) float64 { return t.e.in.RunTime(t.index(), k) }
+func (t Task) RunTime(k int) float64 { return t.e.in.RunTime(t.Index(), k) }
 
 // Size is the task's length over the highest speed or, where it comes as times, its shortest run time.
 func (t Task) Size() float64 {
 	if in := t.e.in; in.Tasks.Times != nil {
-		return in.ShortestRunTime(t.index())
+		return in.ShortestRunTime(t.Index())
 	}
-	return t.e.in.Tasks.Length[t.index()] / t.e.fastest
+	return t.e.in.Tasks.Length[t.Index()] / t.e.fastest
 }
 
 // Deadline is when the task is due, or +Inf.
-func (t Task) Deadline() float64 { return t.e.in.Deadline(t.index()) }
+func (t Task) Deadline() float64 { return t.e.in.Deadline(t.Index()) }
 
 // Profit is what the task earns.
-func (t Task) Profit() float64 { return t.e.in.Profit(t.index()) }
+func (t Task) Profit() float64 { return t.e.in.Profit(t.Index()) }
 
 // WasHeld reports whether the task comes back from a Hold, because a machine now has room for it.
 func (t Task) WasHeld() bool { return t.held }
@@ -64,7 +65,13 @@ func (v *View) Next(k int) (Task, bool) {
 func (v *View) FreeCores(k int) int { return max(0, v.e.stations[k].freeCores) }
 
 // HasRoom reports whether machine k can run the task and would admit it now.
-func (v *View) HasRoom(task Task, k int) bool { return v.e.accepts(k, int32(task.index())) }
+func (v *View) HasRoom(task Task, k int) bool { return v.e.accepts(k, int32(task.Index())) }
+
+// Room is the most cores that a task may need for machine k to admit it now.
+func (v *View) Room(k int) int {
+	cores, _ := v.e.stations[k].room()
+	return cores
+}
 
 // Delay is how long the task would wait behind the work that machine k has admitted. It is exact
 // for one core that is shared by space and does not fail; else that work is spread over the cores.
@@ -73,7 +80,7 @@ func (v *View) Delay(task Task, k int) float64 {
 	if s.asleep {
 		return max(s.drains-e.now, *e.in.Machines[k].Wake)
 	}
-	if s.closed == 0 && s.waiting == 0 && s.freeCores > 0 && e.fits(s, int32(task.index())) {
+	if s.closed == 0 && s.waiting == 0 && s.freeCores > 0 && e.fits(s, int32(task.Index())) {
 		return 0
 	}
 	return max(0, s.drains-e.now)
@@ -100,4 +107,4 @@ func (v *View) UpSince(k int) float64 {
 
 // MostSlots is the machine that the fsqsm rule picks for the task, or Hold if none has room.
 // It moves the rule's cursor past the pick.
-func (v *View) MostSlots(task Task) int { return int(v.e.mostSlots(int32(task.index()))) }
+func (v *View) MostSlots(task Task) int { return int(v.e.mostSlots(int32(task.Index()))) }

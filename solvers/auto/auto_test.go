@@ -81,7 +81,7 @@ func TestNeverWorseThanTheWarmStart(t *testing.T) {
 		options := catalogue.Options{Objective: objectives[seed%uint64(len(objectives))], Budget: solvers.Budget{Evals: 2000}}
 		good := solve(t, in, options)
 		options.From, options.Budget.Evals = &good.Schedule.Plan, 1+int64(seed%40)
-		if warm := solve(t, in, options); warm.Value > good.Value && !modeltest.Close(warm.Value, good.Value) {
+		if warm := solve(t, in, options); worse(warm.Value, good.Value) {
 			t.Errorf("%s, %s: %v from a plan of %v", in.Name, options.Objective, warm.Value, good.Value)
 		}
 	}
@@ -98,22 +98,12 @@ func TestNoHeuristicIsBetter(t *testing.T) {
 			ours := solve(t, in, catalogue.Options{Objective: objective, Budget: solvers.Budget{Evals: 200}}).Value
 			for _, solver := range catalogue.All() {
 				if info := solver.Info(); info.Kind == solvers.Heuristic {
-					if theirs := solve(t, in, catalogue.Options{Algo: info.Name, Objective: objective}).Value; ours > theirs && !modeltest.Close(ours, theirs) {
+					if theirs := solve(t, in, catalogue.Options{Algo: info.Name, Objective: objective}).Value; worse(ours, theirs) {
 						t.Errorf("%s, %s: %v against %s's %v", c.name, objective, ours, info.Name, theirs)
 					}
 				}
 			}
 		}
-	}
-}
-
-// A policy can keep a task at the interface while its machine has a slot. No plan can, not even the best.
-func TestAPolicyCanBeatEveryPlan(t *testing.T) {
-	in := modeltest.Must(model.New(model.Spec{Machines: make([]model.Machine, 2), Tasks: model.Tasks{Length: []float64{1, 1, 1}}}))
-	// One of the three tasks waits, so the queues are 1 and 0 and each is a half from their mean.
-	optimum, ours := modeltest.Optimum(in, model.Objective{model.MAD: 1}), solve(t, in, catalogue.Options{Objective: "mad"}).Value
-	if policy := solve(t, in, catalogue.Options{Algo: "reliable", Objective: "mad"}).Value; optimum != 1 || ours != 1 || policy != 0 {
-		t.Errorf("the best plan has %v, auto's %v and the policy %v; want 1, 1 and 0", optimum, ours, policy)
 	}
 }
 

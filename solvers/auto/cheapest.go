@@ -58,3 +58,8 @@ func unitRunTimes(in *model.Instance) []float64 {
 	}
 	return times
 }
+
+// costIsSeparable reports whether cost alone counts, and each task runs once and where it is sent.
+func costIsSeparable(in *model.Instance, objective model.Objective) bool {
+	return objective.Only(model.Cost) && !in.Redirects() && !in.HasFailures()
+}

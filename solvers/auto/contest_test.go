@@ -113,6 +113,7 @@ func randomFamily(seed, number uint64) family {
 // entrant is a solver with its value for each seed so far.
 type entrant struct {
 	solvers.Info
+	params map[string]string
 	values []float64
 }
 
@@ -126,12 +127,12 @@ func (e *entrant) run(b *testing.B, in *model.Instance, objective string, seeds 
 	const draws, firstDraw = 100, 1000
 	weights := modeltest.Must(model.ParseObjective(objective))
 	for range seeds {
-		options := catalogue.Options{Algo: e.Name, Objective: objective, Seed: uint64(1 + len(e.values)), Threads: 1, Budget: solvers.Budget{Time: *contestTime}}
+		options := catalogue.Options{Algo: e.Name, Params: e.params, Objective: objective, Seed: uint64(1 + len(e.values)), Threads: 1, Budget: solvers.Budget{Time: *contestTime}}
 		result := solve(b, in, options)
 		if in.HasFailures() {
 			result.Value = 0
 			for options.Seed = firstDraw; options.Seed < firstDraw+draws; options.Seed++ {
-				if e.Kind == solvers.Online {
+				if e.Kind == solvers.Online || e.params != nil {
 					result.Value += solve(b, in, options).Value / draws
 				} else {
 					result.Value += weights.Value(&modeltest.Must(rqcsa.Replay(b.Context(), in, result.Schedule.Plan, rqcsa.Options{Seed: options.Seed})).Metrics) / draws
@@ -143,17 +144,18 @@ func (e *entrant) run(b *testing.B, in *model.Instance, objective string, seeds 
 }
 
 // contest runs every solver once, and then auto and the three best other planners with five seeds.
-// It reports by how many percent auto's mean is below the best of their means, and below the best
-// policy's value. It fails if every run of one planner beats every run of auto.
+// It reports by how many percent auto's mean is below the best of their means, and how far auto with
+// react=true is below the best policy. It fails if every run of one rival beats every run of ours.
 func contest(b *testing.B, in *model.Instance, objective string) {
 	const seeds, finalists = 5, 3
-	var ours *entrant
+	var planning, reacts *entrant
 	var planners, policies []*entrant
 	for _, solver := range catalogue.All() {
 		switch e := (&entrant{Info: solver.Info()}); {
 		case e.Name == "auto":
-			ours = e
-			e.run(b, in, objective, seeds)
+			planning, reacts = e, &entrant{Info: e.Info, params: reacting}
+			planning.run(b, in, objective, seeds)
+			reacts.run(b, in, objective, 1)
 		case e.Kind == solvers.Online:
 			policies = append(policies, e)
 			e.run(b, in, objective, 1)
@@ -165,17 +167,27 @@ func contest(b *testing.B, in *model.Instance, objective string) {
 	slices.SortStableFunc(planners, byMean)
 	for _, e := range planners[:finalists] {
 		e.run(b, in, objective, seeds-1)
-		if worst, best := slices.Max(e.values), slices.Min(ours.values); worst < best && !modeltest.Close(worst, best) {
+	}
+	decide(b, planning, planners[:finalists])
+	decide(b, reacts, policies)
+	b.ReportMetric(margin(planning, slices.MinFunc(policies, byMean)), "%-plan-below-policy")
+}
+
+func decide(b *testing.B, ours *entrant, rivals []*entrant) {
+	for _, e := range rivals {
+		if worse(slices.Min(ours.values), slices.Max(e.values)) {
 			b.Errorf("%s has %v, and auto %v", e.Name, e.values, ours.values)
 		}
 	}
-	for _, rival := range []*entrant{slices.MinFunc(planners[:finalists], byMean), slices.MinFunc(policies, byMean)} {
-		margin := 100 * (rival.mean() - ours.mean()) / max(rival.mean(), ours.mean())
-		if modeltest.Close(rival.mean(), ours.mean()) {
-			margin = 0
-		}
-		b.ReportMetric(margin, "%-below-"+string(rival.Kind)+"-"+rival.Name)
+	best := slices.MinFunc(rivals, byMean)
+	b.ReportMetric(margin(ours, best), "%-below-"+string(best.Kind)+"-"+best.Name)
+}
+
+func margin(ours, rival *entrant) float64 {
+	if modeltest.Close(rival.mean(), ours.mean()) {
+		return 0
 	}
+	return 100 * (rival.mean() - ours.mean()) / max(rival.mean(), ours.mean())
 }
 
 // BenchmarkAgainstAll holds a contest for every family and objective.

@@ -14,25 +14,13 @@ import (
 // machine. Narrow tasks thus fill the gaps that wide ones leave. The plan's order is that of the
 // starts, which makes the replay repeat them.
 type dispatcher struct {
-	*tariff
+	desk
 	plan     model.Plan
 	pending  []int32 // by task: its arrival and the tasks before it that are still to come
 	stations []station
-	mostFree int       // cores, on any one machine
 	events   list.Heap // finishes by task, and openings by ^machine
 	now      float64
-
-	waiting backlog
-	lookahead
-	refusals int       // left to spend
-	looked   int64     // at run times, or about as long
-	claims   []float64 // by machine: the work of the tasks that chose to wait for it at this event
-	buffer   []float64
 }
-
-// lookahead is how many waiting tasks the dispatcher considers at an event, and how many of them
-// may on average look at every machine and then choose to wait.
-type lookahead struct{ window, meanRefusals int }
 
 type station struct {
 	cores, allCores   int
@@ -49,9 +37,8 @@ func dispatch(ctx context.Context, f *tariff, priority []int32, ahead lookahead)
 	in := f.in
 	n, m := in.NumTasks(), in.NumMachines()
 	d := &dispatcher{
-		tariff: f, plan: model.Plan{Machine: make([]int32, n), Order: make([]int32, 0, n)}, lookahead: ahead,
-		waiting: backlog{rank: inverse(priority), window: ahead.window},
-		pending: make([]int32, n), stations: make([]station, m), claims: make([]float64, m), buffer: make([]float64, m),
+		desk: newDesk(f, priority, ahead), plan: model.Plan{Machine: make([]int32, n), Order: make([]int32, 0, n)},
+		pending: make([]int32, n), stations: make([]station, m),
 	}
 	for t := range n {
 		d.pending[t] = int32(1 + len(in.After(t)))
@@ -75,7 +62,7 @@ func dispatch(ctx context.Context, f *tariff, priority []int32, ahead lookahead)
 		for d.events.Len() > 0 && d.events.Top().Key <= d.now {
 			d.handle(d.events.Pop().Value)
 		}
-		if d.startWaiting(); eager {
+		if d.serve(d.tryToStart); eager {
 			d.fillGaps()
 		}
 	}
@@ -126,23 +113,6 @@ func (d *dispatcher) satisfy(t int32) {
 	}
 }
 
-func (d *dispatcher) startWaiting() {
-	clear(d.claims)
-	d.refusals += d.meanRefusals
-	d.waiting.rewind()
-	for passed := 0; passed < d.window && d.refusals > 0; {
-		l := d.waiting.first(d.mostFree)
-		if d.looked += int64(len(d.waiting.lines)); l == nil {
-			return
-		}
-		if t := int(l.next()); d.in.Cores(t) <= d.mostFree && d.tryToStart(t) {
-			l.remove(l.passed)
-		} else {
-			l.passed, passed = l.passed+1, passed+1
-		}
-	}
-}
-
 // tryToStart breaks ties for a machine that is free now, and then for the one with fewest free cores.
 func (d *dispatcher) tryToStart(t int) bool {
 	need, cores, memory := d.demand(t), d.in.Cores(t), d.in.Memory(t)
@@ -163,10 +133,9 @@ func (d *dispatcher) tryToStart(t int) bool {
 			best, least, spare = k, charge, left
 		}
 	}
-	s, runTime := &d.stations[best], runTimes[best]
+	runTime := runTimes[best]
 	if spare == math.MaxInt {
-		d.claims[best] += runTime * need.cores / float64(s.allCores)
-		d.refusals--
+		d.claim(best, runTime*need.cores)
 		return false
 	}
 	d.start(t, best, runTime)

@@ -38,7 +38,7 @@ func newEnumeration(request *solvers.Request, w *weights) *enumeration {
 	if in.HasFailures() || e.size(allowed) > allowed {
 		return nil
 	}
-	e.judge, e.plan = newJudge(request), model.Plan{Machine: make([]int32, in.NumTasks())}
+	e.judge, e.plan = newJudge(request, judgeSeeds(request)), model.Plan{Machine: make([]int32, in.NumTasks())}
 	return e
 }
 
@@ -97,7 +97,7 @@ func (e *enumeration) try() bool {
 		return false
 	}
 	e.meter.Spend(1)
-	if tried := e.judge.score(e.meter.Context(), e.plan); tried.beats(e.best) {
+	if tried := e.judge.score(e.meter.Context(), answer{plan: e.plan}); tried.beats(e.best) {
 		e.best, e.best.plan = tried, tried.plan.Clone()
 		e.meter.Record(tried.value)
 	}

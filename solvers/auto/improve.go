@@ -13,16 +13,10 @@ import (
 func buildAndImprove(ctx context.Context, request *solvers.Request, w *weights) solvers.Solution {
 	in, meter := request.Instance, request.Meter
 	p := newPortfolio(request, w)
-	p.begin()
-
-	boundCtx := meter.Context()
-	if limit := meter.Budget().Time; limit > 0 {
-		var release context.CancelFunc
-		boundCtx, release = context.WithTimeout(boundCtx, limit/10)
-		defer release()
-	}
-	if !meter.Expired() {
-		p.floor = lowerBound(boundCtx, in, w)
+	if mct := (answer{plan: p.survey()}); request.From == nil {
+		p.begin(mct)
+	} else {
+		p.begin(answer{plan: request.From.Clone()}, mct)
 	}
 	p.tryRules()
 
@@ -56,7 +50,7 @@ func (p *portfolio) annealTimeline(ctx context.Context, space *search.Space) (be
 	p.request.Meter.Reserve(2 * p.replayTime)
 	plan := timeline.Anneal(p.request, space, p.best.plan, p.floor)
 	// An interrupted search keeps its gains.
-	if annealed := (<-p.judges).score(context.WithoutCancel(ctx), plan); annealed.beats(p.best) {
+	if annealed := (<-p.judges).score(context.WithoutCancel(ctx), answer{plan: plan}); annealed.beats(p.best) {
 		p.best = annealed
 	}
 	return p.best, p.atFloor()
@@ -83,10 +77,10 @@ func (p *portfolio) annealOnSharedMoves(ctx context.Context) (best scored, prove
 	run.Anneal(last)
 
 	solution := run.Solution()
-	if p.in.HasFailures() && !newJudge(p.request).score(ctx, solution.Plan).beats(p.best) {
+	if p.in.HasFailures() && !newJudge(p.request, p.seeds).score(ctx, answer{plan: solution.Plan}).beats(p.best) {
 		return p.best, false // it fitted the search's few draws
 	}
-	return scored{plan: solution.Plan}, solution.Optimal
+	return scored{answer: answer{plan: solution.Plan}}, solution.Optimal
 }
 
 // searchSetUp estimates the time that the search takes to start, which cannot be cut short.

@@ -10,9 +10,15 @@ import (
 	"github.com/cloudsched/cloudsched/solvers/search"
 )
 
-// scored is a plan with its worth, which is +Inf if its replay was cut short or cannot end.
+// answer is a plan, a policy, or neither where none could be built.
+type answer struct {
+	plan   model.Plan
+	policy func() solvers.Solution // a fresh one for each replay
+}
+
+// scored is an answer with its worth, which is +Inf if its replay was cut short or cannot end.
 type scored struct {
-	plan            model.Plan
+	answer
 	value, makespan float64
 }
 
@@ -23,17 +29,18 @@ func (a scored) beats(b scored) bool {
 	return search.Better(a.value, b.value) || (a.value <= b.value && a.makespan < b.makespan)
 }
 
-// judge scores whole plans with the replay. It belongs to one goroutine.
+// judge scores whole answers with the replay. It belongs to one goroutine.
 type judge struct {
+	in        *model.Instance
 	objective model.Objective
-	engines   []*rqcsa.Engine
+	seeds     []uint64
+	engines   []*rqcsa.Engine // by seed
 }
 
-func newJudge(request *solvers.Request) *judge {
-	in := request.Instance
-	j := &judge{objective: request.Objective}
-	for _, seed := range judgeSeeds(request) {
-		j.engines = append(j.engines, rqcsa.NewEngine(in, rqcsa.Options{Seed: seed}))
+func newJudge(request *solvers.Request, seeds []uint64) *judge {
+	j := &judge{in: request.Instance, objective: request.Objective, seeds: seeds}
+	for _, seed := range j.seeds {
+		j.engines = append(j.engines, rqcsa.NewEngine(j.in, rqcsa.Options{Seed: seed}))
 	}
 	return j
 }
@@ -52,15 +59,26 @@ func judgeSeeds(request *solvers.Request) []uint64 {
 	return seeds
 }
 
-func (j *judge) score(ctx context.Context, plan model.Plan) scored {
-	result, share := scored{plan: plan}, 1/float64(len(j.engines))
-	for _, engine := range j.engines {
-		schedule, err := engine.Evaluate(ctx, plan)
-		if err != nil {
-			return scored{plan, unscored.value, unscored.makespan}
+func (j *judge) score(ctx context.Context, a answer) scored {
+	result, share := scored{answer: a}, 1/float64(len(j.seeds))
+	for draw := range j.seeds {
+		schedule, err := j.replay(ctx, a, draw)
+		if err != nil || schedule.Metrics.Dropped > 0 || (draw > 0 && ctx.Err() != nil) {
+			return scored{a, unscored.value, unscored.makespan}
 		}
 		result.value += share * j.objective.Value(&schedule.Metrics)
 		result.makespan += share * schedule.Metrics.Makespan
 	}
 	return result
+}
+
+func (j *judge) replay(ctx context.Context, a answer, draw int) (*model.Schedule, error) {
+	if a.policy == nil {
+		return j.engines[draw].Evaluate(ctx, a.plan)
+	}
+	return play(ctx, j.in, a.policy(), j.seeds[draw])
+}
+
+func play(ctx context.Context, in *model.Instance, s solvers.Solution, seed uint64) (*model.Schedule, error) {
+	return rqcsa.Run(ctx, in, s.Policy, rqcsa.Options{Seed: seed, Overflow: s.Overflow})
 }

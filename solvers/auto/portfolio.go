@@ -1,6 +1,7 @@
 package auto
 
 import (
+	"context"
 	"math"
 	"slices"
 	"time"
@@ -15,45 +16,68 @@ import (
 type portfolio struct {
 	*workload
 	request *solvers.Request
+	seeds   []uint64 // of the draws that judges score on
 	judges  chan *judge
 	best    scored
 	floor   float64
+	reacts  bool // it seeks a policy, not a plan
 	// span is mct's makespan, the scale for rules that aim at one.
 	span       float64
 	share      float64 // of the budget, at which the rules end
 	replayTime time.Duration
+	// spentBefore and usedBefore are the evaluations and the share of the budget that earlier stages took.
+	spentBefore int64
+	usedBefore  float64
 }
 
 const usualShare = 0.25
 
 func newPortfolio(request *solvers.Request, w *weights) *portfolio {
-	return &portfolio{workload: &workload{in: request.Instance, w: w}, request: request, best: unscored, share: usualShare, judges: make(chan *judge, batchSize)}
+	return &portfolio{
+		workload: &workload{in: request.Instance, w: w}, request: request, best: unscored, share: usualShare, judges: make(chan *judge, batchSize),
+		seeds: judgeSeeds(request), spentBefore: request.Meter.Spent(), usedBefore: request.Meter.Fraction(),
+	}
 }
 
-// begin scores the warm start and mct's plan, so that there is an answer whatever the budget.
-func (p *portfolio) begin() {
-	meter := p.request.Meter
-	planner := list.NewPlanner(meter.Context(), p.in)
+// survey returns mct's plan, and takes the scales of the rules from it.
+func (p *portfolio) survey() model.Plan {
+	planner := list.NewPlanner(p.request.Meter.Context(), p.in)
 	waiting, running := 0.0, math.SmallestNonzeroFloat32
-	plans := []model.Plan{planner.Assign(p.in.ArrivalOrder(), func(t int) int {
+	plan := planner.Assign(p.in.ArrivalOrder(), func(t int) int {
 		k := planner.Earliest(t)
 		waiting += max(planner.FreeAt(k, p.in.Cores(t))-planner.Release(t), 0)
 		running += p.in.RunTime(t, k)
 		return k
-	})}
+	})
 	p.span, p.queueDepth = planner.Makespan(), min(waiting/running, float64(p.in.NumTasks()))
-	if p.request.From != nil {
-		plans = slices.Insert(plans, 0, p.request.From.Clone())
-	}
-	p.best.plan = plans[0]
-	j := newJudge(p.request)
-	for _, plan := range plans {
+	return plan
+}
+
+// begin scores the first answers, so that there is one whatever the budget.
+func (p *portfolio) begin(first ...answer) {
+	meter, j := p.request.Meter, newJudge(p.request, p.seeds)
+	p.best.answer = first[0]
+	for _, a := range first {
 		if began := time.Now(); !meter.Done() {
-			p.keep(j.score(meter.Context(), plan))
+			p.keep(j.score(meter.Context(), a))
 			p.replayTime = time.Since(began)
 		}
 	}
 	p.judges <- j
+	p.findFloor()
+}
+
+func (p *portfolio) findFloor() {
+	meter := p.request.Meter
+	ctx := meter.Context()
+	if limit := meter.Budget().Time; limit > 0 {
+		var release context.CancelFunc
+		ctx, release = context.WithTimeout(ctx, limit/10)
+		defer release()
+	}
+	if !meter.Expired() {
+		p.floor = lowerBound(ctx, p.in, p.w)
+	}
 }
 
 func (p *portfolio) keep(candidate scored) {
@@ -77,16 +101,17 @@ func (p *portfolio) tryRules() {
 	p.measure()
 	rules := p.rules()
 	first, rest := p.borrowed()
-	var builders []builder
-	for _, r := range rules {
-		builders = append(builders, r.builder())
-	}
-	values := p.try(append(builders, first...))[:len(rules)]
+	p.tuneBest(rules, p.try(append(buildersOf(rules), first...)))
+	p.try(rest)
+}
+
+// tuneBest is given the values of the rules on their likeliest terms, and perhaps others after them.
+func (p *portfolio) tuneBest(rules []recipe, values []float64) {
 	best := tuning{value: unscored.value}
 	if len(p.doubtfulMachines()) > 0 {
 		p.share = 0.15 // to leave them unused may gain more than any tuning
 	}
-	for rank, i := range model.SortedBy(values)[:min(len(rules), 2)] {
+	for rank, i := range model.SortedBy(values[:len(rules)])[:min(len(rules), 2)] {
 		tuned := tuning{rules[i], values[i]}
 		if p.tune(&tuned, 3); rank == 0 || tuned.value < best.value {
 			best = tuned
@@ -99,7 +124,6 @@ func (p *portfolio) tryRules() {
 		p.share = 0.1 // what follows seldom gains
 	}
 	p.tune(&best, 1.5)
-	p.try(rest)
 }
 
 // affordableWork is the rules' usual share of a run without a budget, in run times looked at.
@@ -115,15 +139,18 @@ func (p *portfolio) buildWork() int64 {
 func (p *portfolio) finished() bool {
 	meter := p.request.Meter
 	const toBegin = 2 // evaluations
+	spent, used := meter.Spent()-p.spentBefore, (meter.Fraction()-p.usedBefore)/(1-p.usedBefore)
 	switch budget := meter.Budget(); {
 	case p.atFloor() || meter.Done():
 		return true
-	case meter.Spent() <= toBegin:
+	case spent <= toBegin:
 		return false
+	case p.reacts && budget != solvers.Budget{}:
+		return used > reactingShare
 	case budget.Time > 0:
-		return meter.Fraction() > p.share && p.searchPays(budget.Time)
+		return used > p.share && p.searchPays(budget.Time)
 	default:
-		return budget.Evals == 0 && float64(meter.Spent()*p.buildWork()+p.looked.Load()) > affordableWork*p.share/usualShare
+		return budget.Evals == 0 && float64(spent*p.buildWork()+p.looked.Load()) > affordableWork*p.share/usualShare
 	}
 }
 
@@ -170,20 +197,20 @@ func (p *portfolio) build(b builder, evaluations int64) (results []scored) {
 	if evaluations <= 0 || meter.Expired() {
 		return nil
 	}
-	plan := b(meter.Context())
-	if plan.Machine == nil || meter.Expired() {
+	built := b(meter.Context())
+	if (built.plan.Machine == nil && built.policy == nil) || meter.Expired() {
 		return nil
 	}
 	var j *judge
 	select {
 	case j = <-p.judges:
 	default:
-		j = newJudge(p.request)
+		j = newJudge(p.request, p.seeds)
 	}
-	results = append(results, j.score(meter.Context(), plan))
-	if evaluations > 1 && !meter.Expired() {
-		plan.Order = p.otherOrder(plan)
-		results = append(results, j.score(meter.Context(), plan))
+	results = append(results, j.score(meter.Context(), built))
+	if built.policy == nil && evaluations > 1 && !meter.Expired() {
+		built.plan.Order = p.otherOrder(built.plan)
+		results = append(results, j.score(meter.Context(), built))
 	}
 	p.judges <- j
 	return results

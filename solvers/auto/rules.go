@@ -6,24 +6,30 @@ import (
 	"slices"
 
 	"github.com/cloudsched/cloudsched/model"
-	"github.com/cloudsched/cloudsched/model/rqcsa"
 	"github.com/cloudsched/cloudsched/solvers"
 	"github.com/cloudsched/cloudsched/solvers/costing"
 	"github.com/cloudsched/cloudsched/solvers/list"
 	"github.com/cloudsched/cloudsched/solvers/online"
 )
 
-// builder makes a plan, or one with no machines if it cannot or ctx ends.
-type builder func(ctx context.Context) model.Plan
+// builder's answer is empty if it cannot make one or ctx ends.
+type builder func(ctx context.Context) answer
 
 // recipe is one of our rules on certain terms.
 type recipe struct {
-	build func(context.Context, terms) model.Plan
+	build func(context.Context, terms) answer
 	terms
 }
 
 func (r recipe) builder() builder {
-	return func(ctx context.Context) model.Plan { return r.build(ctx, r.terms) }
+	return func(ctx context.Context) answer { return r.build(ctx, r.terms) }
+}
+
+func buildersOf(rules []recipe) (builders []builder) {
+	for _, r := range rules {
+		builders = append(builders, r.builder())
+	}
+	return builders
 }
 
 // rules lists ours, the likeliest to win first.
@@ -35,7 +41,7 @@ func (p *portfolio) rules() []recipe {
 		if in.HasArrivals() {
 			order = in.ArrivalOrder()
 		}
-		return []recipe{{build: func(ctx context.Context, _ terms) model.Plan { return list.MCTInOrder(ctx, in, order) }}}
+		return []recipe{{build: func(ctx context.Context, _ terms) answer { return answer{plan: list.MCTInOrder(ctx, in, order)} }}}
 	}
 	var assigned, dispatched []recipe
 	orders := p.orders
@@ -57,7 +63,7 @@ func (p *portfolio) rules() []recipe {
 }
 
 func (p *portfolio) assigning(order []int32) recipe {
-	return recipe{func(ctx context.Context, t terms) model.Plan { return p.newTariff(t).assign(ctx, order) }, p.likelyTerms()}
+	return recipe{func(ctx context.Context, t terms) answer { return answer{plan: p.newTariff(t).assign(ctx, order)} }, p.likelyTerms()}
 }
 
 // dispatching starts with little patience, since a task that waits is passed by others that the
@@ -67,8 +73,8 @@ func (p *portfolio) dispatching(order []int32) recipe {
 	if p.in.Tasks.Times == nil {
 		likely.patience = 0.1
 	}
-	return recipe{func(ctx context.Context, t terms) model.Plan {
-		return dispatch(ctx, p.newTariff(t), order, p.lookahead())
+	return recipe{func(ctx context.Context, t terms) answer {
+		return answer{plan: dispatch(ctx, p.newTariff(t), order, p.lookahead())}
 	}, likely}
 }
 
@@ -93,6 +99,9 @@ func (p *portfolio) lookahead() lookahead {
 		}
 		affordable = int(min(int64(affordable), timely))
 	}
+	if p.reacts { // it plays once for each draw
+		affordable /= len(p.seeds)
+	}
 	window := 2 * m
 	if p.in.Tasks.Cores != nil || p.in.Tasks.Memory != nil {
 		window += 256 // a small task far back may fill a gap
@@ -106,13 +115,13 @@ func (p *portfolio) borrowed() (first, rest []builder) {
 	const fewTasks = 4096 // for methods whose time may be quadratic
 	few := p.in.NumTasks() <= fewTasks
 	if p.in.Plain() && p.w.perWait > 0 && !p.w.linear && (p.in.Uniform() || p.in.NumTasks() <= fewTasks/8) {
-		first = append(first, func(context.Context) model.Plan {
+		first = append(first, func(context.Context) answer {
 			plan, _ := leastFlowtime(p.request.Meter, p.in, p.w)
-			return plan
+			return answer{plan: plan}
 		})
 	}
 	if p.in.Plain() && p.w.perWait > 0 && !p.in.Uniform() {
-		first = append(first, p.fillSlots)
+		first = append(first, func(ctx context.Context) answer { return answer{plan: p.fillSlots(ctx)} })
 	}
 	waits, charges := p.w.Objective[model.Wait] > 0, p.w.Objective[model.Cost]+p.w.Objective[model.Energy] > 0
 	likely := map[string]bool{"olb": waits, "fpltf": waits, "met": few || charges, "abc": charges, "greedy": charges}
@@ -120,7 +129,7 @@ func (p *portfolio) borrowed() (first, rest []builder) {
 	for _, solver := range slices.Concat(online.Solvers(), list.Solvers(), costing.Solvers()) {
 		switch info := solver.Info(); {
 		case info.Name == "mct" || (!few && (info.Name == "maxmin" || info.Name == "sufferage")):
-		case (info.Name == "random" || info.Name == "round-robin") && p.in.HasQueueLimits(): // they resend lost tasks again and again
+		case p.resendsOften(info):
 		case info.Name == "minmin":
 			slow = append(slow, p.borrow(solver))
 		case likely[info.Name] || (info.Kind == solvers.Online && p.w.Objective[model.MAD] > 0):
@@ -132,22 +141,35 @@ func (p *portfolio) borrowed() (first, rest []builder) {
 	return append(first, slow...), rest
 }
 
+// resendsOften reports whether a policy would lose tasks again and again, at full queues or in long ones that fail.
+func (p *portfolio) resendsOften(info solvers.Info) bool {
+	const longQueue = 50 // tasks
+	if p.in.HasQueueLimits() {
+		return info.Name == "random" || info.Name == "round-robin"
+	}
+	return p.in.HasFailures() && p.queueDepth > longQueue && info.Kind == solvers.Online && info.Name != "reliable" && info.Name != "auction"
+}
+
 // borrow makes a builder of a solver. A policy's plan is where and when it started the tasks.
 func (p *portfolio) borrow(solver solvers.Solver) builder {
-	return func(ctx context.Context) model.Plan {
-		request := *p.request
-		params, err := solver.Info().ParseParams(nil)
-		if request.Params = params; err != nil {
-			return model.Plan{}
+	return func(ctx context.Context) answer {
+		solution := solveByDefault(ctx, solver, *p.request)
+		if solution.Policy == nil {
+			return answer{plan: solution.Plan}
 		}
-		solution, err := solver.Solve(ctx, &request)
-		if err != nil || solution.Policy == nil {
-			return solution.Plan
-		}
-		schedule, err := rqcsa.Run(ctx, p.in, solution.Policy, rqcsa.Options{Seed: judgeSeeds(&request)[0], Overflow: solution.Overflow})
+		schedule, err := play(ctx, p.in, solution, p.seeds[0])
 		if err != nil || schedule.Metrics.Dropped > 0 {
-			return model.Plan{}
+			return answer{}
 		}
-		return model.Plan{Machine: schedule.Machine, Order: model.SortedBy(schedule.Start)}
+		return answer{plan: model.Plan{Machine: schedule.Machine, Order: model.SortedBy(schedule.Start)}}
 	}
+}
+
+// solveByDefault runs another solver with its default parameters. The solution is empty if that fails.
+func solveByDefault(ctx context.Context, solver solvers.Solver, request solvers.Request) (solution solvers.Solution) {
+	var err error
+	if request.Params, err = solver.Info().ParseParams(nil); err == nil {
+		solution, _ = solver.Solve(ctx, &request)
+	}
+	return solution
 }

@@ -31,7 +31,7 @@ func TestDispatcherFindsNarrowTasksBehindManyWideOnes(t *testing.T) {
 	in := modeltest.Must(model.New(model.Spec{Machines: []model.Machine{{Cores: 4}}, Tasks: tasks}))
 	p := measured(t, in, model.Objective{model.Makespan: 1}, solvers.Budget{})
 	// Only a wide and a narrow task side by side leave no core idle.
-	if got := replay(t, in, p.dispatching(p.widestFirst()).builder()(t.Context())).Metrics.Makespan; got != pairs {
+	if got := replay(t, in, p.dispatching(p.widestFirst()).builder()(t.Context()).plan).Metrics.Makespan; got != pairs {
 		t.Errorf("the makespan is %v, want %v", got, pairs)
 	}
 }
@@ -41,7 +41,7 @@ func TestReplayRepeatsTheDispatchersMachinesWhereNoTaskCanWait(t *testing.T) {
 		config := generate.CloudConfig{Seed: seed, Tasks: 100, Machines: 5, Data: 100, Queue: new(0), Overflow: model.OverflowFSQSM}
 		in := modeltest.Must(generate.Cloud(config))
 		p := measured(t, in, model.Objective{model.Makespan: 1}, solvers.Budget{})
-		plan := p.dispatching(p.orders[0]).builder()(t.Context())
+		plan := p.dispatching(p.orders[0]).builder()(t.Context()).plan
 		if got := replay(t, in, plan).Machine; !slices.Equal(got, plan.Machine) {
 			t.Errorf("seed %d: planned %v, and ran on %v", seed, plan.Machine, got)
 		}

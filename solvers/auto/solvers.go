@@ -42,11 +42,26 @@ func (auto) Info() solvers.Info {
 			"It turns to the moves of sa where machines fail, where the order of over 100 tasks needs no search, and mostly where machines have thousands of tasks each. " +
 			"Past 262,144 tasks it anneals only if it is given a budget. " +
 			"Where machines fail, it scores plans on draws of its own, and keeps the annealed plan only if it also wins on fresh ones. " +
-			"It takes the tasks in order of id, so without a time limit the order of a file's rows does not change the plan.",
+			"It takes the tasks in order of id, so without a time limit the order of a file's rows does not change the plan.\n\n" +
+			"A plan can neither react to a failure nor keep a task at the interface, and a policy can. With react=true, up to half of the budget goes to policies " +
+			"where machines fail, sleep, share their cores by time or have queue limits, or where mad counts. " +
+			"auto tries the online policies and its own, dispatch, in which the waiting tasks choose by priority, each the machine where it adds least to the objective, or wait for it. " +
+			"The priorities and terms of dispatch are tuned on the instance, so it has seen later arrivals, but never the failures that it is scored on. " +
+			"The result names the policy if one is the answer. Its schedule is then a record of one run, which check may score differently.",
+		Params: []solvers.Param{
+			solvers.Bool("react", false, "true lets auto answer with a policy in place of a plan"),
+		},
 	}
 }
 
 func (auto) Solve(ctx context.Context, request *solvers.Request) (solvers.Solution, error) {
+	if request.Params.Bool("react") && policyMayGain(request.Instance, request.Objective) {
+		return planOrReact(ctx, request)
+	}
+	return bestPlan(ctx, request)
+}
+
+func bestPlan(ctx context.Context, request *solvers.Request) (solvers.Solution, error) {
 	return solveRestated(ctx, request, inOrderOfID, wokenAtOnce, coreByCore)
 }
 
@@ -101,7 +116,7 @@ func solve(ctx context.Context, request *solvers.Request) (solvers.Solution, err
 		return solution, err
 	}
 	w := newWeights(in, objective)
-	if objective.Only(model.Cost) && !in.Redirects() && !in.HasFailures() {
+	if costIsSeparable(in, objective) {
 		plan, whole := cheapestPlan(request.Meter.Context(), in)
 		if whole {
 			return solvers.Solution{Plan: plan, Optimal: true}, nil

@@ -58,14 +58,14 @@ func (o Options) CheckFor(problem model.Problem) error {
 		_, err := newServiceRun(problem.Services, o)
 		return err
 	}
-	solver, _, err := o.solver("auto")
+	solver, params, err := o.solver("auto")
 	if err != nil {
 		return err
 	}
 	if _, err := model.ParseObjective(cmp.Or(o.Objective, "makespan")); err != nil {
 		return &OptionError{err}
 	}
-	return o.checkFor(problem.Tasks, solver.Info())
+	return o.checkFor(problem.Tasks, solver.Info(), params)
 }
 
 // solver finds the solver and checks its parameters. With no name and no fallback there is none yet.
@@ -88,12 +88,14 @@ func (o Options) solver(fallback string) (solvers.Solver, solvers.Params, error)
 	return solver, params, nil
 }
 
-func (o Options) checkFor(in *model.Instance, info solvers.Info) error {
+func (o Options) checkFor(in *model.Instance, info solvers.Info, params solvers.Params) error {
 	switch {
 	case o.Order != "" && orderRules[model.FoldName(o.Order)] == nil:
 		return &OptionError{fmt.Errorf("unknown order %q: use shortest or arrival", o.Order)}
 	case model.FoldName(o.Order) == "shortest" && info.Kind == solvers.Online:
 		return &OptionError{fmt.Errorf("%s is an online policy: it takes tasks in arrival order, and has no plan to reorder", info.Name)}
+	case o.Order != "" && params.Bool("react"):
+		return &OptionError{fmt.Errorf("with react=true %s may answer with a policy, which has no plan to reorder", info.Name)}
 	case o.From == nil:
 		return nil
 	case info.Kind != solvers.Search:

@@ -50,7 +50,7 @@ type run struct {
 
 func solveTasks(ctx context.Context, in *model.Instance, solver solvers.Solver, params solvers.Params, options Options) (*model.Result, error) {
 	r, info := run{Options: options, in: in}, solver.Info()
-	if err := options.checkFor(in, info); err != nil {
+	if err := options.checkFor(in, info, params); err != nil {
 		return nil, err
 	}
 	if err := r.chooseObjective(ctx); err != nil {
@@ -66,7 +66,8 @@ func solveTasks(ctx context.Context, in *model.Instance, solver solvers.Solver, 
 		return nil, fmt.Errorf("%s: %w", info.Name, err)
 	}
 	result := &model.Result{
-		Instance: in, Algo: info.Name, Online: solution.Policy != nil, Seed: options.Seed, Threads: meter.Threads(),
+		Instance: in, Algo: info.Name, Online: solution.Policy != nil && solution.PolicyName == "", Policy: solution.PolicyName,
+		Seed: options.Seed, Threads: meter.Threads(),
 		Objective: r.objective.String(), Stopped: stopReason(ctx, info.Kind, meter),
 		Evaluations: meter.Spent(), Seconds: meter.Elapsed().Seconds(), Trace: meter.Trace(),
 	}
