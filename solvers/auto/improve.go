@@ -19,6 +19,11 @@ func buildAndImprove(ctx context.Context, request *solvers.Request, w *weights) 
 		p.begin(answer{plan: request.From.Clone()}, mct)
 	}
 	p.tryRules()
+	if spent := p.trySteady(); meter.Budget() == (solvers.Budget{}) {
+		defer meter.Spend(spent) // not out of the search's own default
+	} else {
+		meter.Spend(spent)
+	}
 
 	best, proven := p.best, p.atFloor()
 	if e := newEnumeration(request, w); e != nil && !proven {

@@ -4,6 +4,8 @@ import (
 	"context"
 	"math"
 
+	"gonum.org/v1/gonum/stat"
+
 	"github.com/cloudsched/cloudsched/model"
 	"github.com/cloudsched/cloudsched/model/rqcsa"
 	"github.com/cloudsched/cloudsched/solvers"
@@ -20,6 +22,7 @@ type answer struct {
 type scored struct {
 	answer
 	value, makespan float64
+	draws           []float64 // the values of which value is the mean
 }
 
 var unscored = scored{value: math.Inf(1), makespan: math.Inf(1)}
@@ -59,17 +62,38 @@ func judgeSeeds(request *solvers.Request) []uint64 {
 	return seeds
 }
 
-func (j *judge) score(ctx context.Context, a answer) scored {
+func (j *judge) score(ctx context.Context, a answer) scored { return j.race(ctx, a, unscored) }
+
+// race gives up on an answer once the draws so far show it to be worse than the leader, and then estimates its value.
+func (j *judge) race(ctx context.Context, a answer, leader scored) scored {
 	result, share := scored{answer: a}, 1/float64(len(j.seeds))
+	var behind []float64
 	for draw := range j.seeds {
 		schedule, err := j.replay(ctx, a, draw)
 		if err != nil || schedule.Metrics.Dropped > 0 || (draw > 0 && ctx.Err() != nil) {
-			return scored{a, unscored.value, unscored.makespan}
+			return scored{answer: a, value: unscored.value, makespan: unscored.makespan}
 		}
-		result.value += share * j.objective.Value(&schedule.Metrics)
+		value := j.objective.Value(&schedule.Metrics)
+		result.value, result.draws = result.value+share*value, append(result.draws, value)
 		result.makespan += share * schedule.Metrics.Makespan
+		if draw+1 < len(leader.draws) {
+			behind = append(behind, value-leader.draws[draw])
+			if gap, beaten := clearlyPositive(behind); beaten {
+				return scored{answer: a, value: leader.value + gap, makespan: unscored.makespan}
+			}
+		}
 	}
 	return result
+}
+
+// clearlyPositive reports whether a sample's mean is two standard errors above 0.
+func clearlyPositive(sample []float64) (mean float64, clearly bool) {
+	const fewest = 4
+	if len(sample) < fewest {
+		return 0, false
+	}
+	mean, deviation := stat.MeanStdDev(sample, nil)
+	return mean, mean > 2*stat.StdErr(deviation, float64(len(sample)))
 }
 
 func (j *judge) replay(ctx context.Context, a answer, draw int) (*model.Schedule, error) {

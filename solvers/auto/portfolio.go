@@ -19,8 +19,9 @@ type portfolio struct {
 	seeds   []uint64 // of the draws that judges score on
 	judges  chan *judge
 	best    scored
+	tuned   terms // of the best rule
+	reacts  bool  // it seeks a policy, not a plan
 	floor   float64
-	reacts  bool // it seeks a policy, not a plan
 	// span is mct's makespan, the scale for rules that aim at one.
 	span       float64
 	share      float64 // of the budget, at which the rules end
@@ -124,6 +125,7 @@ func (p *portfolio) tuneBest(rules []recipe, values []float64) {
 		p.share = 0.1 // what follows seldom gains
 	}
 	p.tune(&best, 1.5)
+	p.tuned = best.terms
 }
 
 // affordableWork is the rules' usual share of a run without a budget, in run times looked at.
@@ -148,10 +150,19 @@ func (p *portfolio) finished() bool {
 	case p.reacts && budget != solvers.Budget{}:
 		return used > reactingShare
 	case budget.Time > 0:
-		return used > p.share && p.searchPays(budget.Time)
+		return used > p.timeShare() && p.searchPays(budget.Time)
 	default:
 		return budget.Evals == 0 && float64(spent*p.buildWork()+p.looked.Load()) > affordableWork*p.share/usualShare
 	}
+}
+
+// timeShare is larger where machines fail, since the search's evaluations are then as slow as the rules'.
+// But mad is left to the search, as no rule aims at it.
+func (p *portfolio) timeShare() float64 {
+	if p.in.HasFailures() && p.w.Objective[model.MAD] == 0 {
+		return 2 * p.share
+	}
+	return p.share
 }
 
 // searchPays reports whether the search makes better use of time than more rules would.
@@ -207,10 +218,10 @@ func (p *portfolio) build(b builder, evaluations int64) (results []scored) {
 	default:
 		j = newJudge(p.request, p.seeds)
 	}
-	results = append(results, j.score(meter.Context(), built))
+	results = append(results, j.race(meter.Context(), built, p.best))
 	if built.policy == nil && evaluations > 1 && !meter.Expired() {
 		built.plan.Order = p.otherOrder(built.plan)
-		results = append(results, j.score(meter.Context(), built))
+		results = append(results, j.race(meter.Context(), built, p.best))
 	}
 	p.judges <- j
 	return results

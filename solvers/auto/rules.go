@@ -79,7 +79,7 @@ func (p *portfolio) dispatching(order []int32) recipe {
 }
 
 func (p *portfolio) likelyTerms() terms {
-	likely := terms{patience: 1, haste: 1}
+	likely := terms{patience: 1, haste: 1, caution: 1}
 	if p.weighsCostAgainstMakespan() {
 		likely.haste = 0.1
 	}

@@ -41,7 +41,9 @@ func (auto) Info() solvers.Info {
 			"Where the estimates are poor it replays single random changes instead. " +
 			"It turns to the moves of sa where machines fail, where the order of over 100 tasks needs no search, and mostly where machines have thousands of tasks each. " +
 			"Past 262,144 tasks it anneals only if it is given a budget. " +
-			"Where machines fail, it scores plans on draws of its own, and keeps the annealed plan only if it also wins on fresh ones. " +
+			"Where machines fail, it scores plans on draws of its own, and drops one as soon as it is clearly behind. " +
+			"Before it anneals, it solves the instance once more without failures, with the times that the tasks should expect; there one evaluation for each draw counts as one. " +
+			"It keeps the annealed plan only if that also wins on fresh draws. " +
 			"It takes the tasks in order of id, so without a time limit the order of a file's rows does not change the plan.\n\n" +
 			"A plan can neither react to a failure nor keep a task at the interface, and a policy can. With react=true, up to half of the budget goes to policies " +
 			"where machines fail, sleep, share their cores by time or have queue limits, or where mad counts. " +

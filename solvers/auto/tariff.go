@@ -21,6 +21,7 @@ type tariff struct {
 	// A finish after target costs perOverrun for each second.
 	target, perOverrun float64
 	failures           []failure // nil where no machine fails
+	caution            float64
 	shunned            []int32
 }
 
@@ -31,13 +32,14 @@ type terms struct {
 	patience float64 // the seconds of waiting that a task accepts to run a second less
 	target   float64 // the makespan to aim at
 	haste    float64 // the share of a finish after the target that adds to the makespan
+	caution  float64 // scales the time that failures add to a task
 	thrift   float64 // the seconds of waiting that a task accepts to take a second less of a mean machine from others
 	shunned  []int32 // machines for the tasks that can run nowhere else
 }
 
 func (l *workload) newTariff(guess terms) *tariff {
 	in, w := l.in, l.w
-	t := &tariff{in: in, looked: &l.looked, sizes: l.sizes, perFinish: w.perWait, perLateness: w.perLateness, shunned: guess.shunned, target: guess.target, perOverrun: guess.haste * w.perMakespan}
+	t := &tariff{in: in, looked: &l.looked, sizes: l.sizes, perFinish: w.perWait, perLateness: w.perLateness, shunned: guess.shunned, caution: guess.caution, target: guess.target, perOverrun: guess.haste * w.perMakespan}
 	// Finishing early leaves room for others, whatever the objective.
 	const room = 0.01
 	t.perFinish = max(t.perFinish, room*w.perLateness, w.Objective[model.MAD]/float64(in.NumTasks()), math.SmallestNonzeroFloat32)
@@ -85,7 +87,7 @@ func (f *tariff) expectedTimes(t int, buffer []float64) []float64 {
 		buffer[k] = time
 		if up := f.failures[k].meanUpTime; up <= math.MaxFloat64 && time <= math.MaxFloat64 {
 			const hopeless = 30 // up-times
-			buffer[k] = max(time, (up+f.failures[k].repair)*math.Expm1(min(time/up, hopeless)))
+			buffer[k] += f.caution * max((up+f.failures[k].repair)*math.Expm1(min(time/up, hopeless))-time, 0)
 		}
 	}
 	return buffer

@@ -24,6 +24,9 @@ func (p *portfolio) dials() (dials []dial) {
 	if p.weighsCostAgainstMakespan() {
 		dials = append(dials, func(t *terms) *float64 { return &t.haste })
 	}
+	if p.in.HasFailures() {
+		dials = append(dials, func(t *terms) *float64 { return &t.caution })
+	}
 	if p.thriftMatters() {
 		dials = append(dials, func(t *terms) *float64 { return &t.thrift })
 	}
