@@ -53,7 +53,7 @@ func judgeSeeds(request *solvers.Request) []uint64 {
 	if !request.Instance.HasFailures() {
 		return []uint64{request.Seed}
 	}
-	const stream, mostDraws, mostTasks = 1 << 33, 32, 1 << 15
+	const stream, mostDraws, mostTasks = 1 << 33, 96, 1 << 15
 	random := solvers.NewRand(request.Seed, stream)
 	seeds := make([]uint64, min(mostDraws, 1+mostTasks/request.Instance.NumTasks()))
 	for i := range seeds {
