@@ -54,19 +54,14 @@ func coreByCore(request *solvers.Request) (*restatement, error) {
 
 // coresAreIndependent reports whether each core runs tasks one after another whatever the others do.
 func coresAreIndependent(in *model.Instance, objective model.Objective) bool {
-	if in.HasArrivals() || in.HasPrecedence() || in.Redirects() || objective[model.MAD] > 0 ||
-		slices.ContainsFunc(in.Tasks.Cores, func(cores int32) bool { return cores > 1 }) {
+	if !isBatchOfOneCoreTasks(in) || objective[model.MAD] > 0 {
 		return false
 	}
-	memory := 0.0
-	if in.Tasks.Memory != nil {
-		memory = slices.Max(in.Tasks.Memory)
-	}
+	memory := mostMemory(in)
 	// One core ends at the same time however it is shared.
 	onlyEndsCount := objective.Only(model.Makespan, model.Cost, model.Energy)
 	return !slices.ContainsFunc(in.Machines, func(m model.Machine) bool {
-		sharesMemory := m.Cores > 1 && m.Memory > 0 && memory*float64(m.Cores) > m.Memory
-		return m.Wake != nil || m.Failure != nil || sharesMemory || (m.TimeShared && (m.Cores > 1 || !onlyEndsCount))
+		return m.Wake != nil || m.Failure != nil || mayLackMemory(&m, m.Cores, memory) || (m.TimeShared && (m.Cores > 1 || !onlyEndsCount))
 	})
 }
 

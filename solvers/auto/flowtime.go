@@ -9,9 +9,8 @@ import (
 	"github.com/cloudsched/cloudsched/solvers/list"
 )
 
-// leastFlowtime minimises the linear part of an objective on a plain instance, if it can within the
-// time. A task with j tasks after it on its machine delays each by its run time, so the cost of a
-// task in a slot does not depend on the other slots, and the job is to match tasks with slots.
+// leastFlowtime minimises the linear part of an objective where delays go by rank, if it can within the time.
+// The cost of a task in a slot then does not depend on the other slots, and the job is to match tasks with slots.
 func leastFlowtime(meter *solvers.Meter, in *model.Instance, w *weights) (plan model.Plan, solved bool) {
 	match := matchTimes
 	if in.Uniform() {
@@ -52,8 +51,9 @@ func matchTimes(meter *solvers.Meter, in *model.Instance, w *weights) []int32 {
 func (l *workload) fillSlots(ctx context.Context) model.Plan {
 	in, buffer := l.in, make([]float64, l.in.NumMachines())
 	plan, rates := model.Plan{Machine: make([]int32, in.NumTasks())}, make([]float64, in.NumMachines())
+	filled := make([]int, in.NumMachines())
 	for k := range rates {
-		rates[k] = l.w.perRun + l.w.perCoreSecond[k]
+		rates[k] = l.w.slotRate(in, k, 0)
 	}
 	for _, t := range list.Descending(l.sizes) {
 		if ctx.Err() != nil {
@@ -66,7 +66,8 @@ func (l *workload) fillSlots(ctx context.Context) model.Plan {
 			}
 		}
 		plan.Machine[t] = int32(best)
-		rates[best] += l.w.perWait
+		filled[best]++
+		rates[best] = l.w.slotRate(in, best, filled[best])
 	}
 	plan.Order = in.ShortestFirst(plan.Machine)
 	return plan

@@ -1,6 +1,7 @@
 package auto
 
 import (
+	"cmp"
 	"math"
 	"slices"
 
@@ -76,7 +77,7 @@ func (m *matching) openSlot(k int) {
 	place := len(lane.slots)
 	lane.slots = append(lane.slots, int32(len(m.slots)))
 	m.slots = append(m.slots, slot{
-		rate: w.perWait*float64(place) + w.perRun + w.perCoreSecond[k], fixed: w.perWait * m.in.Machines[k].Ready,
+		rate: w.slotRate(m.in, k, place), fixed: w.perWait * m.in.Machines[k].Ready,
 		distance: math.Inf(1), task: noTask, machine: int32(k), place: int32(place),
 	})
 }
@@ -106,6 +107,26 @@ func (m *matching) add(t int32) {
 		}
 		s.time = m.in.RunTime(int(s.task), int(s.machine))
 		m.lanes[s.machine].times[s.place] = s.time
+	}
+	for id := end; id != noTask; id = m.slots[id].from {
+		m.sortAround(&m.slots[id])
+	}
+}
+
+// sortAround sorts a slot's lane if its task is out of place. That happens among the equal slots of
+// several cores, where any order is as cheap, but only the last task would be offered the next rate.
+func (m *matching) sortAround(s *slot) {
+	lane := &m.lanes[s.machine]
+	longestFirst := func(a, b float64) int { return cmp.Compare(b, a) }
+	if slices.IsSortedFunc(lane.times[max(s.place-1, 0):min(int(s.place)+2, len(lane.times))], longestFirst) {
+		return
+	}
+	for i := 1; i < len(lane.times); i++ {
+		for j := i; j > 0 && lane.times[j-1] < lane.times[j]; j-- {
+			a, b := &m.slots[lane.slots[j-1]], &m.slots[lane.slots[j]]
+			a.task, a.time, b.task, b.time = b.task, b.time, a.task, a.time
+			lane.times[j-1], lane.times[j] = a.time, b.time
+		}
 	}
 }
 

@@ -114,13 +114,14 @@ func (p *portfolio) lookahead() lookahead {
 func (p *portfolio) borrowed() (first, rest []builder) {
 	const fewTasks = 4096 // for methods whose time may be quadratic
 	few := p.in.NumTasks() <= fewTasks
-	if p.in.Plain() && p.w.perWait > 0 && !p.w.linear && (p.in.Uniform() || p.in.NumTasks() <= fewTasks/8) {
+	ranked := p.w.perWait > 0 && delaysGoByRank(p.in)
+	if ranked && !p.w.linear && (p.in.Uniform() || p.in.NumTasks() <= fewTasks/8) {
 		first = append(first, func(context.Context) answer {
 			plan, _ := leastFlowtime(p.request.Meter, p.in, p.w)
 			return answer{plan: plan}
 		})
 	}
-	if p.in.Plain() && p.w.perWait > 0 && !p.in.Uniform() {
+	if ranked && !p.in.Uniform() {
 		first = append(first, func(ctx context.Context) answer { return answer{plan: p.fillSlots(ctx)} })
 	}
 	waits, charges := p.w.Objective[model.Wait] > 0, p.w.Objective[model.Cost]+p.w.Objective[model.Energy] > 0

@@ -27,7 +27,8 @@ func (auto) Info() solvers.Info {
 			"That exact search proves small instances optimal, to a relative 1e-9, and a knapsack relaxation proves optima above the LP bound where times are whole numbers. " +
 			"Without a time limit this search uses at most two cores.\n\n" +
 			"Cost alone is solved exactly unless tasks are redirected or machines fail. " +
-			"On a plain instance so is any weighted sum of flowtime, wait and cost: at any size for lengths and speeds, " +
+			"So is any weighted sum of flowtime, wait and cost on a plain instance, and on a batch of one-core tasks that share machines by time, with no quantum and no limit of queue or memory: " +
+			"at any size for lengths and speeds, " +
 			"and otherwise as an assignment problem, unless that would outlast the time limit or, without one, a billion steps. Neither counts evaluations. " +
 			"A batch of one-core tasks on machines of several cores is solved as a plain instance with a machine for each core, " +
 			"and unless energy counts, a batch's sleeping machines as ones that are ready late. " +
@@ -124,7 +125,7 @@ func solve(ctx context.Context, request *solvers.Request) (solvers.Solution, err
 			return solvers.Solution{Plan: plan, Optimal: true}, nil
 		}
 	}
-	if in.Plain() && w.linear {
+	if w.linear && delaysGoByRank(in) {
 		if plan, solved := leastFlowtime(request.Meter, in, w); solved {
 			return solvers.Solution{Plan: plan, Optimal: true}, nil
 		}

@@ -43,7 +43,7 @@ func matchSpeeds(meter *solvers.Meter, in *model.Instance, w *weights) []int32 {
 }
 
 func (s *speedSlots) rate(k int32, place int) float64 {
-	return (s.w.perWait*float64(place) + s.w.perRun + s.w.perCoreSecond[k]) / s.in.Machines[k].Speed
+	return s.w.slotRate(s.in, int(k), place) / s.in.Machines[k].Speed
 }
 
 // fill takes slots by rising rate, and closes a machine once its fee and what tasks lose by
