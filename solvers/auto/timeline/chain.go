@@ -62,7 +62,9 @@ func (c *chain) load(plan model.Plan) {
 	}
 	for k, l := range c.lanes {
 		k, d := int32(k), &c.drafts[0]
-		if c.kinds[k] == timeShared {
+		if c.isRanked(k) {
+			sortByTime(l)
+		} else if c.kinds[k] == timeShared {
 			sortByArrival(l)
 		}
 		c.link(k, 0, len(l))

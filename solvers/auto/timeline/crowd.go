@@ -23,10 +23,10 @@ type crowd struct {
 func (c *chain) guess(d *draft, change *edit) {
 	d.guessed, d.outlook = true, 0
 	if c.kinds[d.k] == timeShared && len(change.coming) > 0 {
-		change.put = c.lanes[d.k].startedBy(change.coming.firstArrival())
+		change.put = c.sharedPlace(change.coming, d.k)
 	}
 	switch d.change = *change; {
-	case c.mayWakeOtherwise(d.k, change):
+	case c.mayWakeOtherwise(d.k, change) || c.isRanked(d.k):
 		d.outlook = math.Inf(-1)
 	case c.kinds[d.k] == timeShared:
 		c.guessShared(d, change)

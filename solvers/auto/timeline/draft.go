@@ -60,7 +60,11 @@ func (c *chain) advance(d *draft, tasks int) {
 	case manyCores:
 		c.advanceCores(d, tasks)
 	case timeShared:
-		c.advanceShared(d)
+		if c.isRanked(d.k) {
+			c.advanceRanked(d)
+		} else {
+			c.advanceShared(d)
+		}
 	}
 	c.work += int64(entryWork * (len(d.entries) - held))
 }

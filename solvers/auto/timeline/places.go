@@ -11,6 +11,9 @@ func (c *chain) partner(e *entry, l lane) int {
 	if !c.staggered && c.random.IntN(4) == 0 {
 		return c.random.IntN(len(l))
 	}
+	if k := c.machine[l[0].task]; c.isRanked(k) && c.random.IntN(4) > 0 { // one of its size disturbs the others least
+		return min(max(c.rankOn(k, e.task)+c.offset()/2, 0), len(l)-1)
+	}
 	time := e.start
 	if c.random.IntN(2) == 0 {
 		time = e.arrival + c.random.Float64()*(e.finish-e.arrival)

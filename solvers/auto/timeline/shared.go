@@ -9,6 +9,14 @@ import (
 // Under time sharing the order plays no part, and a lane is in order of arrival. A task also slows
 // those that came before it, so a draft is run in one go, from one idle time to a later one.
 
+// sharedPlace is the index at which tasks join machine k's lane.
+func (c *chain) sharedPlace(coming lane, k int32) int {
+	if c.isRanked(k) {
+		return c.rankOn(k, coming[0].task)
+	}
+	return c.lanes[k].startedBy(coming.firstArrival())
+}
+
 // guessShared adds up what tasks take from each other, which in a batch is exact.
 // Otherwise it leaves out what a delay leads to, so it errs on the low side.
 func (c *chain) guessShared(d *draft, change *edit) {
