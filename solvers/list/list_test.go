@@ -153,6 +153,10 @@ func TestEachMethodGivesTheTextbookPlan(t *testing.T) {
 		p := NewPlanner(t.Context(), in)
 		check("dormancy", "minmin", commitAll(p, &dormancy{planner: p, awake: &taskScan{planner: p, rule: smallestCompletion}}))
 		p = NewPlanner(t.Context(), in)
+		if forest := newTaskForest(p, smallestCompletion); forest != nil {
+			check("dormancy over trees", "minmin", commitAll(p, &dormancy{planner: p, awake: forest}))
+		}
+		p = NewPlanner(t.Context(), in)
 		check("heaps", "minmin", commitAll(p, newSoonest(p)))
 		if sameStarts(in) {
 			check("short lists", "minmin", minMinByHeads(NewPlanner(t.Context(), in), 5*in.NumMachines()))

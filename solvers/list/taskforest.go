@@ -62,12 +62,16 @@ func (f *taskForest) plant(byArrival bool) {
 }
 
 func (f *taskForest) raiseFloor() {
-	p := f.planner
-	if f.floor = slices.Min(p.free[0]); f.byArrival && f.floor >= p.in.LastArrival() {
-		f.plant(false)
-		for t := range p.in.NumTasks() {
-			if p.Open(t) {
-				f.add(int32(t))
+	if f.floor = slices.Min(f.planner.free[0]); !f.byArrival || f.floor < f.planner.in.LastArrival() {
+		return
+	}
+	old := f.trees
+	f.plant(false)
+	// Only the tasks that it was given: others may be open, but dormant.
+	for _, tree := range old {
+		for _, leaf := range tree[len(tree)/2:] {
+			if leaf.lowest != noTask {
+				f.add(leaf.lowest)
 			}
 		}
 	}
