@@ -37,6 +37,7 @@ func (e *Engine) playRounds(ctx context.Context) error {
 		e.offerInPlanOrder(e.offering)
 		if e.manager != nil {
 			e.manage()
+			steps += len(e.stations) // it may look at them all
 		}
 		steps += len(e.returned) + len(e.offering)
 		e.endRound()
