@@ -16,7 +16,7 @@ func (f *tariff) assign(ctx context.Context, order []int32) model.Plan {
 	if f.in.Redirects() && f.in.HasArrivals() {
 		starts = make([][]float64, f.in.NumMachines())
 	}
-	for _, task := range list.Feasible(f.in, order) {
+	for place, task := range list.Feasible(f.in, order) {
 		if ctx.Err() != nil {
 			return model.Plan{}
 		}
@@ -38,9 +38,15 @@ func (f *tariff) assign(ctx context.Context, order []int32) model.Plan {
 			if cores > 1 && start > release { // cores stand idle until enough are free
 				charge += f.perTaken[k] * (d.cores - 1) / 2 * (start - max(release, p.FreeAt(k, 1)))
 			}
+			if f.tolls != nil {
+				charge += f.tolls.at(place)[k] * d.cores * runTime
+			}
 			if admitted < soonest || (admitted == soonest && charge < least) {
 				best, least, soonest, begin, end = k, charge, admitted, start, start+runTime
 			}
+		}
+		if f.tolls != nil {
+			f.tolls.note(place, best, d, release, begin, end)
 		}
 		if p.CommitUntil(t, best, end); starts != nil {
 			starts[best] = append(starts[best], begin)

@@ -102,7 +102,7 @@ func (p *portfolio) tryRules() {
 	p.measure()
 	rules := p.rules()
 	first, rest := p.borrowed()
-	p.tuneBest(rules, p.try(append(buildersOf(rules), first...)))
+	p.tuneBest(rules, p.tryAmidTolls(append(buildersOf(rules), first...)))
 	p.try(rest)
 }
 

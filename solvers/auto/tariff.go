@@ -23,6 +23,7 @@ type tariff struct {
 	failures           []failure // nil where no machine fails
 	caution            float64
 	shunned            []int32
+	tolls              *tolls // or nil
 }
 
 type failure struct{ meanUpTime, repair float64 }

@@ -52,7 +52,7 @@ func (p *problem) newCooling(chains int) *cooling {
 	burden := p.PerLateness * p.meanTardiness
 	if p.staggered { // who meets whom changes by leaps
 		c.hottest += 4 * p.perDelay() * p.meanTime
-		burden += 2 * p.PerWait * p.meanWait
+		burden = p.streamHeat() * (burden + 2*p.PerWait*p.meanWait)
 	}
 	// In a long queue a move puts off many tasks.
 	c.cold, c.hottest = c.cold+burden/60, c.hottest+20*burden
@@ -67,6 +67,18 @@ func (p *problem) newCooling(chains int) *cooling {
 	refresh := refreshWork * tasks
 	c.sweepWork = int64(max(min(work/sweeps, max(16*refresh, longest)), 4*refresh))
 	return c
+}
+
+// streamHeat scales what waiting adds to the temperature of a stream. Heat helps tasks to find the machines
+// that suit them in a matrix. Where queues keep their order, it undoes the parting of light tasks from heavy ones.
+func (p *problem) streamHeat() float64 {
+	switch {
+	case p.kinds[0] == timeShared || p.Instance.HasQueueLimits():
+		return 0.02
+	case p.Instance.Tasks.Times == nil:
+		return 0.2
+	}
+	return 1
 }
 
 func (c *cooling) progress() float64 {
