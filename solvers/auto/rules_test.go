@@ -90,3 +90,13 @@ func TestDueDateOrderIsOptimalIfAllOrNoneMustBeLate(t *testing.T) {
 		}
 	}
 }
+
+func TestWorkflowUnderRedirectsIsPlannedByGeneration(t *testing.T) {
+	tasks := model.Tasks{Length: []float64{5, 5, 5, 1, 2}, After: [][]int32{1: {0}, 2: {1}, 4: nil}}
+	for overflow, want := range map[model.Overflow][]int32{model.OverflowWait: {0, 1, 2, 4, 3}, model.OverflowFSQSM: {0, 4, 3, 1, 2}} {
+		in := modeltest.Must(model.New(model.Spec{Machines: []model.Machine{{Queue: new(1)}, {Queue: new(1)}}, Tasks: tasks, Overflow: overflow}))
+		if got := measured(t, in, model.Objective{model.Makespan: 1}, solvers.Budget{}).orders[0]; !slices.Equal(got, want) {
+			t.Errorf("under %v the first order is %v, want %v", overflow, got, want)
+		}
+	}
+}

@@ -2,6 +2,7 @@ package auto
 
 import (
 	"math"
+	"slices"
 	"sync/atomic"
 
 	"gonum.org/v1/gonum/floats"
@@ -50,6 +51,24 @@ func (l *workload) measure() {
 			}
 		}
 	}
+	if l.in.Redirects() && l.in.HasPrecedence() && !l.in.HasArrivals() {
+		l.orders = slices.Insert(l.orders, 0, l.byGeneration(l.orders[0]))
+	}
+}
+
+// byGeneration keeps an order within each generation of a workflow. The interface redirects
+// the oldest task that it holds, so that is about how they go, whatever the plan.
+func (l *workload) byGeneration(order []int32) []int32 {
+	generations, keys := make([]float64, len(order)), make([]float64, len(order))
+	for _, t := range l.in.TopologicalOrder() {
+		for _, before := range l.in.After(int(t)) {
+			generations[t] = max(generations[t], generations[before]+1)
+		}
+	}
+	for i, t := range order {
+		keys[i] = generations[t]
+	}
+	return model.Reordered(order, keys)
 }
 
 func (l *workload) measurePaces() {
