@@ -100,7 +100,7 @@ func (s *tolls) learn(plan model.Plan) {
 func (p *portfolio) tollsMayGain() bool {
 	const longQueue = 2 // tasks
 	in := p.in
-	if p.w.perWait+p.w.perLateness == 0 || !p.termsMatter() || p.queueDepth < longQueue || !(in.HasArrivals() || in.HasPrecedence()) {
+	if p.w.perWait+p.w.perLateness == 0 || !p.termsMatter() || p.queueDepth < longQueue || (!in.HasArrivals() && !in.HasPrecedence()) {
 		return false
 	}
 	return in.HasQueueLimits() || slices.ContainsFunc(in.Machines, func(m model.Machine) bool { return m.TimeShared })
