@@ -24,6 +24,15 @@ func Reordered(tasks []int32, keys []float64) []int32 {
 	return order
 }
 
+// ReorderedBy returns the tasks in ascending order of their keys. Ties keep their order.
+func ReorderedBy(tasks []int32, key func(task int) float64) []int32 {
+	keys := make([]float64, len(tasks))
+	for i, task := range tasks {
+		keys[i] = key(int(task))
+	}
+	return Reordered(tasks, keys)
+}
+
 // SortedBy returns the indexes of keys in ascending order of key, ties by lowest index.
 func SortedBy(keys []float64) []int32 {
 	order := Identity(len(keys))

@@ -92,11 +92,7 @@ func (e *Engine) steer(policy Policy) []int32 {
 	if !e.traits.ByPriority || e.in.Tasks.Priority == nil {
 		return arrivals
 	}
-	keys := make([]float64, len(arrivals))
-	for i, task := range arrivals {
-		keys[i] = -e.in.Priority(int(task))
-	}
-	return model.Reordered(arrivals, keys)
+	return model.ReorderedBy(arrivals, func(t int) float64 { return -e.in.Priority(t) })
 }
 
 // follow carries out a policy's choice. It reports false if the task is to wait for any machine.

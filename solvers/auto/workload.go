@@ -59,16 +59,13 @@ func (l *workload) measure() {
 // byGeneration keeps an order within each generation of a workflow. The interface redirects
 // the oldest task that it holds, so that is about how they go, whatever the plan.
 func (l *workload) byGeneration(order []int32) []int32 {
-	generations, keys := make([]float64, len(order)), make([]float64, len(order))
+	generations := make([]float64, len(order))
 	for _, t := range l.in.TopologicalOrder() {
 		for _, before := range l.in.After(int(t)) {
 			generations[t] = max(generations[t], generations[before]+1)
 		}
 	}
-	for i, t := range order {
-		keys[i] = generations[t]
-	}
-	return model.Reordered(order, keys)
+	return model.ReorderedBy(order, func(t int) float64 { return generations[t] })
 }
 
 func (l *workload) measurePaces() {
@@ -136,11 +133,8 @@ func (l *workload) longestChainFirst(scale func(t int) float64) []int32 {
 
 // widestFirst saves the narrow tasks for the gaps. Equally wide ones go longest first.
 func (l *workload) widestFirst() []int32 {
-	longestFirst, keys, breadth := list.Descending(l.sizes), make([]float64, len(l.sizes)), l.breadth()
-	for i, t := range longestFirst {
-		keys[i] = -breadth(int(t))
-	}
-	return model.Reordered(longestFirst, keys)
+	breadth := l.breadth()
+	return model.ReorderedBy(list.Descending(l.sizes), func(t int) float64 { return -breadth(t) })
 }
 
 // fewestSuccessorsFirst drains the queues before it fills them, since a task that is not yet released does not wait.
@@ -188,11 +182,7 @@ func (l *workload) smallestJobFirst() []int32 {
 		work[job] = last[job] + work[job]/cores
 	}
 	rank, longestFirst := inverse(model.SortedBy(work)), l.longestChainFirst(func(int) float64 { return 1 })
-	keys := make([]float64, len(l.sizes))
-	for i, t := range longestFirst {
-		keys[i] = float64(rank[in.Job(int(t))])
-	}
-	return model.Reordered(longestFirst, keys)
+	return model.ReorderedBy(longestFirst, func(t int) float64 { return float64(rank[in.Job(t)]) })
 }
 
 // otherOrder is the order that most often suits the objective, given a plan's machines.

@@ -110,9 +110,5 @@ func kindOf(machine *model.Machine) kind {
 
 // byStart sorts tasks by their starts, and keeps the order of those that start together.
 func byStart(tasks []int32, schedule *model.Schedule) []int32 {
-	starts := make([]float64, len(tasks))
-	for i, t := range tasks {
-		starts[i] = schedule.Start[t]
-	}
-	return model.Reordered(tasks, starts)
+	return model.ReorderedBy(tasks, func(t int) float64 { return schedule.Start[t] })
 }
