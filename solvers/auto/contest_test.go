@@ -168,19 +168,25 @@ func contest(b *testing.B, in *model.Instance, objective string) {
 	for _, e := range planners[:finalists] {
 		e.run(b, in, objective, seeds-1)
 	}
-	decide(b, planning, planners[:finalists])
-	decide(b, reacts, policies)
-	b.ReportMetric(margin(planning, slices.MinFunc(policies, byMean)), "%-plan-below-policy")
+	margins := map[string]float64{"%-plan-below-policy": margin(planning, slices.MinFunc(policies, byMean))}
+	decide(b, margins, planning, planners[:finalists])
+	decide(b, margins, reacts, policies)
+	for unit, value := range margins {
+		b.ReportMetric(value, unit)
+	}
+	if b.Failed() { // its metrics are not printed
+		b.Log(margins)
+	}
 }
 
-func decide(b *testing.B, ours *entrant, rivals []*entrant) {
+func decide(b *testing.B, margins map[string]float64, ours *entrant, rivals []*entrant) {
 	for _, e := range rivals {
 		if worse(slices.Min(ours.values), slices.Max(e.values)) {
 			b.Errorf("%s has %v, and auto %v", e.Name, e.values, ours.values)
 		}
 	}
 	best := slices.MinFunc(rivals, byMean)
-	b.ReportMetric(margin(ours, best), "%-below-"+string(best.Kind)+"-"+best.Name)
+	margins["%-below-"+string(best.Kind)+"-"+best.Name] = margin(ours, best)
 }
 
 func margin(ours, rival *entrant) float64 {
