@@ -30,11 +30,16 @@ func (p Plan) Check(in *Instance) error {
 			return fmt.Errorf("the plan puts task %q on machine %q, where it cannot run", in.TaskID(t), in.Machines[k].ID)
 		}
 	}
-	if p.Order == nil {
+	return in.CheckOrder(p.Order)
+}
+
+// CheckOrder reports the first reason why a plan could not have this order.
+func (in *Instance) CheckOrder(order []int32) error {
+	if order == nil {
 		return nil
 	}
 	seen := make([]bool, in.tasks)
-	for _, t := range p.Order {
+	for _, t := range order {
 		if t < 0 || int(t) >= in.tasks {
 			return fmt.Errorf("the plan's order has task number %d; tasks are 0 to %d", t, in.tasks-1)
 		}

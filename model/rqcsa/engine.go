@@ -38,6 +38,16 @@ func Run(ctx context.Context, in *model.Instance, policy Policy, options Options
 	return e.playInFull(ctx, model.Plan{Machine: make([]int32, in.NumTasks()), Order: e.steer(policy)})
 }
 
+// RunInOrder is Run with another order of all tasks in the place of their arrivals'.
+func RunInOrder(ctx context.Context, in *model.Instance, policy Policy, order []int32, options Options) (*model.Schedule, error) {
+	if err := in.CheckOrder(order); err != nil {
+		return nil, err
+	}
+	e := NewEngine(in, options)
+	e.steer(policy)
+	return e.playInFull(ctx, model.Plan{Machine: make([]int32, in.NumTasks()), Order: order})
+}
+
 // Engine replays plans of one instance on buffers that it reuses. It is not safe for concurrent use.
 //
 // Inside it a task is mostly known by its rank: its place in the plan's order.

@@ -101,3 +101,14 @@ func TestAWrongAnswerOfAPolicyIsAnError(t *testing.T) {
 		}
 	}
 }
+
+func TestAPolicyMeetsTasksInTheGivenOrder(t *testing.T) {
+	in := instance(t, model.Spec{Machines: []model.Machine{{}}, Tasks: model.Tasks{Length: []float64{1, 2, 4}}})
+	got := modeltest.Must(rqcsa.RunInOrder(t.Context(), in, &shortestQueue{}, []int32{2, 0, 1}, rqcsa.Options{}))
+	if want := []float64{4, 5, 0}; !slices.Equal(got.Start, want) {
+		t.Errorf("the starts are %v, want %v", got.Start, want)
+	}
+	if _, err := rqcsa.RunInOrder(t.Context(), in, &shortestQueue{}, []int32{2, 0}, rqcsa.Options{}); err == nil || !strings.Contains(err.Error(), `misses task "t1"`) {
+		t.Errorf("an order without t1 gave the error %v", err)
+	}
+}

@@ -141,7 +141,7 @@ func (p *portfolio) buildWork() int64 {
 func (p *portfolio) finished() bool {
 	meter := p.request.Meter
 	const toBegin = 2 // evaluations
-	spent, used := meter.Spent()-p.spentBefore, (meter.Fraction()-p.usedBefore)/(1-p.usedBefore)
+	spent, used := meter.Spent()-p.spentBefore, p.used()
 	switch budget := meter.Budget(); {
 	case p.atFloor() || meter.Done():
 		return true
@@ -156,6 +156,11 @@ func (p *portfolio) finished() bool {
 	}
 }
 
+// used is the share that is gone of the budget that earlier stages left.
+func (p *portfolio) used() float64 {
+	return (p.request.Meter.Fraction() - p.usedBefore) / (1 - p.usedBefore)
+}
+
 // timeShare is larger where machines fail, since the search's evaluations are then as slow as the rules'.
 // But mad is left to the search, as no rule aims at it.
 func (p *portfolio) timeShare() float64 {
@@ -168,7 +173,7 @@ func (p *portfolio) timeShare() float64 {
 // searchPays reports whether the search makes better use of time than more rules would.
 // It does not where it is slow to start, or needs many long replays.
 func (p *portfolio) searchPays(limit time.Duration) bool {
-	const manyTasks, fewReplays = 2000, 60
+	const manyTasks, fewReplays = 2000, 150
 	switch in := p.in; {
 	case in.HasFailures() && in.NumTasks() > manyTasks:
 		return false

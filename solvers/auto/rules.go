@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/cloudsched/cloudsched/model"
+	"github.com/cloudsched/cloudsched/model/rqcsa"
 	"github.com/cloudsched/cloudsched/solvers"
 	"github.com/cloudsched/cloudsched/solvers/costing"
 	"github.com/cloudsched/cloudsched/solvers/list"
@@ -56,6 +57,13 @@ func (p *portfolio) rules() []recipe {
 	if in.Plain() {
 		return assigned
 	}
+	if ushers(in) {
+		var ushered []recipe
+		for _, order := range orders {
+			ushered = append(ushered, p.ushering(order))
+		}
+		return slices.Concat(ushered, assigned, dispatched)
+	}
 	if in.Redirects() { // only they heed the queues' room
 		return append(assigned, dispatched...)
 	}
@@ -64,6 +72,14 @@ func (p *portfolio) rules() []recipe {
 
 func (p *portfolio) assigning(order []int32) recipe {
 	return recipe{func(ctx context.Context, t terms) answer { return answer{plan: p.newTariff(t).assign(ctx, order)} }, p.likelyTerms()}
+}
+
+func (p *portfolio) ushering(order []int32) recipe {
+	likely := p.likelyTerms()
+	if p.rushMayGain() {
+		likely.rush = 0.3
+	}
+	return recipe{func(ctx context.Context, t terms) answer { return answer{plan: p.newTariff(t).usher(ctx, order)} }, likely}
 }
 
 // dispatching starts with little patience, since a task that waits is passed by others that the
@@ -162,8 +178,19 @@ func (p *portfolio) borrow(solver solvers.Solver) builder {
 		if err != nil || schedule.Metrics.Dropped > 0 {
 			return answer{}
 		}
+		if p.in.HasQueueLimits() && !p.in.HasFailures() && !defers(solution.Policy) {
+			return answer{plan: model.Plan{Machine: schedule.Machine, Order: slices.Clone(schedule.Plan.Order)}}
+		}
 		return answer{plan: model.Plan{Machine: schedule.Machine, Order: model.SortedBy(schedule.Start)}}
 	}
+}
+
+// defers reports whether a policy may keep a task from a queue that has room. If not, only its own
+// order repeats its run under queue limits, since that decides who gets a slot.
+func defers(policy rqcsa.Policy) bool {
+	_, manages := policy.(rqcsa.Manager)
+	special, has := policy.(interface{ Traits() rqcsa.Traits })
+	return manages || (has && special.Traits().NoQueues)
 }
 
 // solveByDefault runs another solver with its default parameters. The solution is empty if that fails.

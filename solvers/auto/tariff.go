@@ -5,6 +5,8 @@ import (
 	"slices"
 	"sync/atomic"
 
+	"gonum.org/v1/gonum/stat"
+
 	"github.com/cloudsched/cloudsched/model"
 )
 
@@ -35,6 +37,7 @@ type terms struct {
 	haste    float64 // the share of a finish after the target that adds to the makespan
 	caution  float64 // scales the time that failures add to a task
 	thrift   float64 // the seconds of waiting that a task accepts to take a second less of a mean machine from others
+	rush     float64 // the share of a mean machine's price that a task pays to finish a second sooner
 	shunned  []int32 // machines for the tasks that can run nowhere else
 }
 
@@ -44,6 +47,7 @@ func (l *workload) newTariff(guess terms) *tariff {
 	// Finishing early leaves room for others, whatever the objective.
 	const room = 0.01
 	t.perFinish = max(t.perFinish, room*w.perLateness, w.Objective[model.MAD]/float64(in.NumTasks()), math.SmallestNonzeroFloat32)
+	t.perFinish += guess.rush * stat.Mean(w.perCoreSecond, nil)
 	delay := t.perFinish
 	if t.target == 0 {
 		delay += t.perOverrun

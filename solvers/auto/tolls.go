@@ -106,15 +106,16 @@ func (p *portfolio) tollsMayGain() bool {
 	return in.HasQueueLimits() || slices.ContainsFunc(in.Machines, func(m model.Machine) bool { return m.TimeShared })
 }
 
-// tryAmidTolls tries builders once tolls have had a short turn, and gives those more if they are among the best.
+// tryAmidTolls gives tolls a short turn after the first builder, and more after the last if they are among the best.
 func (p *portfolio) tryAmidTolls(builders []builder) (values []float64) {
 	if !p.tollsMayGain() {
 		return p.try(builders)
 	}
 	const steep, nearly = 3, 1.05
 	tilted := p.newTolls(steep)
-	p.learnTolls(tilted, 0.1)
-	if values = p.try(builders); tilted.value <= nearly*p.best.value {
+	values = p.try(builders[:1])
+	p.learnTolls(tilted, p.used()+0.1)
+	if values = append(values, p.try(builders[1:])...); tilted.value <= nearly*p.best.value {
 		p.learnTolls(tilted, 0.5)
 	}
 	p.learnTolls(p.newTolls(0), 0.15)
@@ -125,11 +126,14 @@ func (p *portfolio) tryAmidTolls(builders []builder) (values []float64) {
 func (p *portfolio) learnTolls(s *tolls, share float64) {
 	const mostPasses, trifle = 400, 1e-3
 	defer func(before float64) { p.share = before }(p.share)
-	for p.share = share; s.gaining && s.passes < mostPasses && !p.finished(); {
+	p.share = share
+	// The other rules may overrun their share where the search does not pay, but a round takes as long as several.
+	finished := func() bool { return p.finished() || (p.used() > share && p.request.Meter.Budget().Time > 0) }
+	for s.gaining && s.passes < mostPasses && !finished() {
 		before := s.value
-		for try := 0; try < 2 && !(s.value < (1-trifle)*before); try++ {
+		for try := 0; try < 2 && !finished() && !(s.value < (1-trifle)*before); try++ {
 			s.value = min(s.value, p.try([]builder{s.round})[0])
 		}
-		s.gaining = s.value < (1-trifle)*before || p.finished()
+		s.gaining = s.value < (1-trifle)*before || finished()
 	}
 }

@@ -1,6 +1,7 @@
 package auto
 
 import (
+	"context"
 	"math"
 	"testing"
 
@@ -26,6 +27,8 @@ func bestSplit(t *testing.T, in *model.Instance) float64 {
 	return least
 }
 
+func noPlan(context.Context) answer { return answer{} }
+
 func TestTollsDoAsWellAsAnySplitByLengthOnOverloadedQueues(t *testing.T) {
 	for seed := range uint64(5) {
 		config := generate.CloudConfig{Seed: seed, Tasks: 400, Machines: 2, Load: 1.5, Lengths: generate.LogUniform, Queue: new(1)}
@@ -33,7 +36,7 @@ func TestTollsDoAsWellAsAnySplitByLengthOnOverloadedQueues(t *testing.T) {
 		p := measured(t, in, model.Objective{model.Flowtime: 1}, solvers.Budget{})
 		p.begin(answer{plan: p.survey()})
 		mct, split := p.best.value, bestSplit(t, in)
-		if p.tryAmidTolls(nil); p.best.value > split || split > mct {
+		if p.tryAmidTolls([]builder{noPlan}); p.best.value > split || split > mct {
 			t.Errorf("seed %d: tolls have %v, the best split %v and mct %v", seed, p.best.value, split, mct)
 		}
 	}

@@ -24,6 +24,9 @@ func (p *portfolio) dials() (dials []dial) {
 	if p.weighsCostAgainstMakespan() {
 		dials = append(dials, func(t *terms) *float64 { return &t.haste })
 	}
+	if p.rushMayGain() {
+		dials = append(dials, func(t *terms) *float64 { return &t.rush })
+	}
 	if p.in.HasFailures() {
 		dials = append(dials, func(t *terms) *float64 { return &t.caution })
 	}
@@ -36,6 +39,9 @@ func (p *portfolio) dials() (dials []dial) {
 func (p *portfolio) weighsCostAgainstMakespan() bool {
 	return slices.Max(p.w.perCoreSecond) > 0 && p.w.perMakespan > 0
 }
+
+// rushMayGain reports whether tasks that think only of price would fill the queues, and leave later ones no choice.
+func (p *portfolio) rushMayGain() bool { return ushers(p.in) && slices.Max(p.w.perCoreSecond) > 0 }
 
 // thriftMatters is false where a task takes the same from others on every machine.
 func (p *portfolio) thriftMatters() bool { return !p.in.Uniform() || p.in.Tasks.Cores != nil }

@@ -17,6 +17,9 @@ type coupling struct {
 	stride          float64
 	strides, probes yield
 
+	placed []bool    // by task: a move of this stride has put it somewhere
+	ranks  []float64 // by task
+
 	trial    model.Plan
 	replayed model.Plan // the best
 
@@ -35,7 +38,8 @@ func newCoupling(p *problem) *coupling {
 	options := rqcsa.Options{Seed: p.seed}
 	return &coupling{
 		engine: rqcsa.NewEngine(p.Instance, options), spare: rqcsa.NewEngine(p.Instance, options), stride: 1, kept: make([]lane, p.Machines),
-		byStart: slices.Clone(p.first.Order), index: make([]int32, p.Tasks), weights: make([]float64, p.Tasks), balance: newBalance(p),
+		byStart: slices.Clone(p.first.Order), index: make([]int32, p.Tasks), weights: make([]float64, p.Tasks),
+		placed: make([]bool, p.Tasks), ranks: make([]float64, p.Tasks), balance: newBalance(p),
 	}
 }
 

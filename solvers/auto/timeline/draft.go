@@ -19,6 +19,8 @@ type draft struct {
 	outlook float64
 	settled bool
 
+	placed []int32 // the tasks that the edit puts in; noted only where the order is patched
+
 	crowd
 }
 
@@ -41,6 +43,9 @@ func with(coming lane, put int) edit { return edit{cut: put, coming: coming, put
 // begin drafts an edit of machine k's lane.
 func (c *chain) begin(d *draft, k int32, change edit) {
 	d.k, d.entries, d.rise, d.ran, d.settled = k, d.entries[:0], 0, 0, false
+	if c.patches {
+		d.placed = change.coming.appendTasks(d.placed[:0])
+	}
 	if c.kinds[k] != oneCore {
 		c.guess(d, &change)
 		return
@@ -226,6 +231,9 @@ func (c *chain) adopt(d *draft) {
 	c.lanes[d.k], c.changed[d.k] = slices.Replace(l, d.first, d.rest, d.entries...), true
 	for i := range d.entries {
 		c.machine[d.entries[i].task] = d.k
+	}
+	for _, t := range d.placed {
+		c.placed[t] = true
 	}
 	c.link(d.k, d.first, d.first+len(d.entries))
 }

@@ -20,6 +20,7 @@ type problem struct {
 
 	// coupled says that the lanes are an estimate, and only a replay gives a plan's value.
 	coupled    bool
+	patches    bool // see patchedOrder
 	staggered  bool // tasks are released over time
 	spanCounts bool // the makespan is in the objective, by itself or through idle power
 
@@ -73,6 +74,7 @@ func newProblem(meter *solvers.Meter, space *search.Space, seed uint64, plan mod
 	if p.slowdown = 1; slices.Contains(p.kinds, timeShared) {
 		p.slowdown += p.meanWait / p.meanTime
 	}
+	p.patches = in.Redirects() && (p.staggered || slices.Contains(p.kinds, timeShared))
 	p.unit = p.measureUnit()
 	p.makeShortlists()
 	if space.PerJobtime > 0 {

@@ -113,12 +113,6 @@ func (c *chain) stray(moves int, temperature float64) bool {
 		return false
 	}
 	copy(c.trial.Machine, c.machine)
-	c.trial.Order = c.trial.Order[:0]
-	for _, l := range c.lanes {
-		c.trial.Order = l.appendTasks(c.trial.Order)
-	}
-	if c.Instance.Redirects() {
-		c.trial.Order = model.Reordered(c.trial.Order, c.admissions())
-	}
+	c.orderTrial()
 	return true
 }
