@@ -101,7 +101,8 @@ func (p *portfolio) tryRules() {
 	}
 	p.measure()
 	rules := p.rules()
-	first, rest := p.borrowed()
+	foremost, first, rest := p.borrowed()
+	p.try(foremost)
 	p.tuneBest(rules, p.tryAmidTolls(append(buildersOf(rules), first...)))
 	p.try(rest)
 }

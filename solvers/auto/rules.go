@@ -127,7 +127,8 @@ func (p *portfolio) lookahead() lookahead {
 }
 
 // borrowed lists the other solvers' plans, so that none of them is better than ours.
-func (p *portfolio) borrowed() (first, rest []builder) {
+// The foremost go before our own rules, none of which aims at mad.
+func (p *portfolio) borrowed() (foremost, first, rest []builder) {
 	const fewTasks = 4096 // for methods whose time may be quadratic
 	few := p.in.NumTasks() <= fewTasks
 	ranked := p.w.perWait > 0 && delaysGoByRank(p.in)
@@ -149,13 +150,15 @@ func (p *portfolio) borrowed() (first, rest []builder) {
 		case p.resendsOften(info):
 		case info.Name == "minmin":
 			slow = append(slow, p.borrow(solver))
+		case info.Name == "fsqsm" && p.w.Objective[model.MAD] > 0:
+			foremost = append(foremost, p.borrow(solver))
 		case likely[info.Name] || (info.Kind == solvers.Online && p.w.Objective[model.MAD] > 0):
 			first = append(first, p.borrow(solver))
 		default:
 			rest = append(rest, p.borrow(solver))
 		}
 	}
-	return append(first, slow...), rest
+	return foremost, append(first, slow...), rest
 }
 
 // resendsOften reports whether a policy would lose tasks again and again, at full queues or in long ones that fail.

@@ -54,6 +54,9 @@ func (p *problem) newCooling(chains int) *cooling {
 		c.hottest += 4 * p.perDelay() * p.meanTime
 		burden = p.streamHeat() * (burden + 2*p.PerWait*p.meanWait)
 	}
+	if p.Instance.HasArrivals() && p.Objective[model.Makespan] > 0 && p.Objective[model.Cost] > 0 {
+		c.hottest *= 3 // an earlier end pays only once all the last tasks have dearer machines
+	}
 	// In a long queue a move puts off many tasks.
 	c.cold, c.hottest = c.cold+burden/60, c.hottest+20*burden
 	// With few moves, a chain could not find its way back from a hot start.

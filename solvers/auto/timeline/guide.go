@@ -138,10 +138,11 @@ func (c *chain) refresh(blur float64) {
 
 // shareWakeTimes charges the wait for a machine to wake to all its tasks. Otherwise no single
 // move would gain by taking one away, and the machine would never be left asleep.
+// Where run times count as much as waits, a machine mostly earns its wake, and the fee would only mislead.
 func (c *chain) shareWakeTimes(weight float64) {
 	for k, l := range c.lanes {
 		if wake := c.Instance.Machines[k].Wake; wake != nil {
-			c.fees[k] = weight * c.PerWait * *wake / float64(max(len(l), 1))
+			c.fees[k] = weight * (c.PerWait - c.PerRun) * *wake / float64(max(len(l), 1))
 		}
 	}
 }
