@@ -109,7 +109,7 @@ func (p *portfolio) likelyTerms() terms {
 func (p *portfolio) lookahead() lookahead {
 	n, m, affordable := p.in.NumTasks(), p.in.NumMachines(), 1<<27 // run times to look at
 	if limit := p.request.Meter.Budget().Time; limit > 0 {
-		timely := limit.Nanoseconds() / 256
+		timely := limit.Nanoseconds() / 100
 		if p.in.Tasks.Memory != nil { // most that have the cores then lack the memory
 			timely *= 8
 		}

@@ -54,9 +54,6 @@ func (p *problem) newCooling(chains int) *cooling {
 		c.hottest += 4 * p.perDelay() * p.meanTime
 		burden = p.streamHeat() * (burden + 2*p.PerWait*p.meanWait)
 	}
-	if p.Instance.HasArrivals() && p.Objective[model.Makespan] > 0 && p.Objective[model.Cost] > 0 {
-		c.hottest *= 3 // an earlier end pays only once all the last tasks have dearer machines
-	}
 	// In a long queue a move puts off many tasks.
 	c.cold, c.hottest = c.cold+burden/60, c.hottest+20*burden
 	// With few moves, a chain could not find its way back from a hot start.
@@ -65,6 +62,10 @@ func (p *problem) newCooling(chains int) *cooling {
 	// Among many cores a move touches little of a machine, which matters where moves are few.
 	c.cold /= math.Pow(min(p.meanCores, 8), min(2*(1-heat), 1))
 	c.hot, c.blur = c.cold*math.Pow(c.hottest/c.cold, heat), (1+heat)/2
+
+	if p.Instance.HasArrivals() && p.Objective[model.Makespan] > 0 && p.Objective[model.Cost] > 0 {
+		c.hot *= 4 // an earlier end pays only once all the last tasks have dearer machines
+	}
 
 	const sweeps, longest = 150, 5e5
 	refresh := refreshWork * tasks
