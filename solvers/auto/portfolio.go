@@ -100,11 +100,16 @@ func (p *portfolio) tryRules() {
 		return
 	}
 	p.measure()
-	rules := p.rules()
-	foremost, first, rest := p.borrowed()
-	p.try(foremost)
-	p.tuneBest(rules, p.tryAmidTolls(append(buildersOf(rules), first...)))
-	p.try(rest)
+	rules, others := p.rules(), p.borrowed()
+	p.try(others.foremost)
+	values := p.tryAmidTolls(append(buildersOf(rules), others.likely...))
+	if p.in.HasPrecedence() { // it often beats our rules there, and a search has few replays to catch up
+		p.share = 0.5
+	}
+	p.try(others.minMin)
+	p.share = usualShare
+	p.tuneBest(rules, values)
+	p.try(others.rest)
 }
 
 // tuneBest is given the values of the rules on their likeliest terms, and perhaps others after them.

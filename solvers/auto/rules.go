@@ -126,39 +126,40 @@ func (p *portfolio) lookahead() lookahead {
 	return lookahead{window: min(window, max(16*affordable/n, fewest)), meanRefusals: max(affordable/(n*(m+4)), fewest)}
 }
 
+// loans are other solvers' plans, in the order of their turns. The foremost go before our own rules, none of which aims at mad.
+type loans struct{ foremost, likely, minMin, rest []builder }
+
 // borrowed lists the other solvers' plans, so that none of them is better than ours.
-// The foremost go before our own rules, none of which aims at mad.
-func (p *portfolio) borrowed() (foremost, first, rest []builder) {
+func (p *portfolio) borrowed() (l loans) {
 	const fewTasks = 4096 // for methods whose time may be quadratic
 	few := p.in.NumTasks() <= fewTasks
 	ranked := p.w.perWait > 0 && delaysGoByRank(p.in)
 	if ranked && !p.w.linear && (p.in.Uniform() || p.in.NumTasks() <= fewTasks/8) {
-		first = append(first, func(context.Context) answer {
+		l.likely = append(l.likely, func(context.Context) answer {
 			plan, _ := leastFlowtime(p.request.Meter, p.in, p.w)
 			return answer{plan: plan}
 		})
 	}
 	if ranked && !p.in.Uniform() {
-		first = append(first, func(ctx context.Context) answer { return answer{plan: p.fillSlots(ctx)} })
+		l.likely = append(l.likely, func(ctx context.Context) answer { return answer{plan: p.fillSlots(ctx)} })
 	}
 	waits, charges := p.w.Objective[model.Wait] > 0, p.w.Objective[model.Cost]+p.w.Objective[model.Energy] > 0
 	likely := map[string]bool{"olb": waits, "fpltf": waits, "met": few || charges, "abc": charges, "greedy": charges}
-	var slow []builder
 	for _, solver := range slices.Concat(online.Solvers(), list.Solvers(), costing.Solvers()) {
 		switch info := solver.Info(); {
 		case info.Name == "mct" || (!few && (info.Name == "maxmin" || info.Name == "sufferage")):
 		case p.resendsOften(info):
 		case info.Name == "minmin":
-			slow = append(slow, p.borrow(solver))
+			l.minMin = append(l.minMin, p.borrow(solver))
 		case info.Name == "fsqsm" && p.w.Objective[model.MAD] > 0:
-			foremost = append(foremost, p.borrow(solver))
+			l.foremost = append(l.foremost, p.borrow(solver))
 		case likely[info.Name] || (info.Kind == solvers.Online && p.w.Objective[model.MAD] > 0):
-			first = append(first, p.borrow(solver))
+			l.likely = append(l.likely, p.borrow(solver))
 		default:
-			rest = append(rest, p.borrow(solver))
+			l.rest = append(l.rest, p.borrow(solver))
 		}
 	}
-	return foremost, append(first, slow...), rest
+	return l
 }
 
 // resendsOften reports whether a policy would lose tasks again and again, at full queues or in long ones that fail.
