@@ -36,10 +36,12 @@ func (l *workload) measure() {
 	if l.w.perLateness > 0 {
 		l.orders = append(l.orders, l.mostUrgentFirst(), l.smallestFirst(l.in.Priority))
 	}
-	if l.w.perWait > 0 && !l.w.jobs {
+	if l.densityCounts() {
+		l.orders = append(l.orders, l.densestFirst(func(t int) float64 { return l.sizes[t] }))
+	} else if l.w.perWait > 0 && !l.w.jobs {
 		l.orders = append(l.orders, l.smallestFirst(func(int) float64 { return 1 }))
 	}
-	if l.w.Objective[model.Wait]+l.w.Objective[model.MAD] > 0 && l.in.HasPrecedence() {
+	if l.w.Objective[model.Wait]+l.w.Objective[model.MAD] > 0 && l.in.HasPrecedence() && !l.densityCounts() {
 		l.orders = append(l.orders, l.fewestSuccessorsFirst(0), l.fewestSuccessorsFirst(1), l.fewestSuccessorsFirst(0.3))
 	}
 	if l.w.perMakespan > 0 || len(l.orders) == 0 {
@@ -190,6 +192,8 @@ func (l *workload) otherOrder(plan model.Plan) []int32 {
 	const longQueue = 5 // tasks
 	in := l.in
 	switch plan.Order = l.orders[0]; {
+	case l.densityCounts() && !in.Redirects():
+		plan.Order = l.densestFirst(func(t int) float64 { return in.RunTime(t, int(plan.Machine[t])) })
 	case in.HasPrecedence():
 	case l.w.linear && in.Tasks.Cores == nil:
 		plan.Order = in.ShortestFirst(plan.Machine)
