@@ -6,7 +6,7 @@ import (
 )
 
 // release is the newest entry of CHANGELOG.md.
-const release = "0.4.0"
+const release = "0.5.0"
 
 // version adds the commit, as the Go tool stamps it, to a build that was not made from the release's tag.
 func version() string {

@@ -35,7 +35,9 @@ func (auto) Info() solvers.Info {
 			"Where all plans fit in the budget, it tries them all. " +
 			"Otherwise it builds plans by the list heuristics, the online policies and dispatch rules that suit the objective, " +
 			"scores them with the replay, and anneals the best over machines and order. It stops early at its lower bound. " +
-			"Where long queues keep their order, as under queue limits or time sharing, one rule learns a toll for each machine's time, which parts light tasks from heavy ones.\n\n" +
+			"Where long queues keep their order, as under queue limits or time sharing, one rule learns a toll for each machine's time, which parts light tasks from heavy ones. " +
+			"Under the overflow rule fsqsm, another chooses inside the replay among the machines that have room, so that no task of its plan is redirected. " +
+			"For flowtime and wait, a task of a workflow is ranked together with the short tasks that it releases.\n\n" +
 			"That annealing holds each machine's tasks in the order of their starts, each with the cost of delaying it, and so refuses most moves from their neighbours alone. " +
 			"It moves, swaps and exchanges runs of tasks, most often near those that are late, last or waiting. An evaluation is one move. " +
 			"With precedence, redirected tasks, queues of no slots, time sharing with a quantum or a limit, or mad in the objective, those costs are estimates: " +
