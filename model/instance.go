@@ -35,6 +35,8 @@ type Instance struct {
 	uniform  bool
 	anywhere bool
 
+	taskSites, machineSites []int32 // see numberSites
+
 	byArrival  []int32
 	successors [][]int32
 	topology   []int32

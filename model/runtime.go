@@ -42,8 +42,10 @@ func (in *Instance) RunTimes(t int, buffer []float64) []float64 {
 		}
 		return buffer
 	}
+	var n needs
+	n.read(in, t)
 	for k := range buffer {
-		buffer[k] = in.computeRunTime(t, k)
+		buffer[k] = n.runTime(&in.Machines[k], in.machineSites[k], in.WorkTime(t, k))
 	}
 	return buffer
 }
@@ -82,19 +84,9 @@ func (in *Instance) computeRunTime(t, k int) float64 {
 	if in.uniform {
 		return in.Tasks.Length[t] / in.speeds[k]
 	}
-	machine := &in.Machines[k]
-	if in.Cores(t) > machine.Cores || (machine.Memory > 0 && in.Memory(t) > machine.Memory) {
-		return math.Inf(1)
-	}
-	time := in.WorkTime(t, k)
-	if machine.Bandwidth > 0 {
-		data := orDefault(in.Tasks.Output, t, 0)
-		if sites := in.Tasks.Sites; sites == nil || len(sites[t]) != 1 || sites[t][0] != machine.Site {
-			data += orDefault(in.Tasks.Input, t, 0)
-		}
-		time += data / machine.Bandwidth
-	}
-	return time
+	var n needs
+	n.read(in, t)
+	return n.runTime(&in.Machines[k], in.machineSites[k], in.WorkTime(t, k))
 }
 
 // WorkTime is the time of task t on machine k as the instance states it: without transfers,
@@ -120,6 +112,7 @@ func (in *Instance) deriveRunTimes() error {
 		in.speeds[k] = machine.Speed
 	}
 	in.fastest = slices.Max(in.speeds)
+	in.numberSites()
 
 	transfers := (in.Tasks.Input != nil || in.Tasks.Output != nil) &&
 		slices.ContainsFunc(in.Machines, func(m Machine) bool { return m.Bandwidth > 0 })
