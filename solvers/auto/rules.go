@@ -109,7 +109,7 @@ func (p *portfolio) likelyTerms() terms {
 func (p *portfolio) lookahead() lookahead {
 	n, m, affordable := p.in.NumTasks(), p.in.NumMachines(), 1<<27 // run times to look at
 	if limit := p.request.Meter.Budget().Time; limit > 0 {
-		timely := limit.Nanoseconds() / 100
+		timely := limit.Nanoseconds() / 256
 		if p.in.Tasks.Memory != nil { // most that have the cores then lack the memory
 			timely *= 8
 		}
@@ -122,8 +122,10 @@ func (p *portfolio) lookahead() lookahead {
 	if p.in.Tasks.Cores != nil || p.in.Tasks.Memory != nil {
 		window += 256 // a small task far back may fill a gap
 	}
-	const fewest = 2
-	return lookahead{window: min(window, max(16*affordable/n, fewest)), meanRefusals: max(affordable/(n*(m+4)), fewest)}
+	// With only a few refusals, the first tasks use them up and leave cores idle. That is worth some time to avoid.
+	const fewest, few, stretch = 2, 10, 3
+	refusals := max(affordable/(n*(m+4)), min(stretch*affordable/(n*(m+4)), few), fewest)
+	return lookahead{window: min(window, max(16*affordable/n, fewest)), meanRefusals: refusals}
 }
 
 // loans are other solvers' plans, in the order of their turns. The foremost go before our own rules, none of which aims at mad.
