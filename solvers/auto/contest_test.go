@@ -21,7 +21,7 @@ import (
 
 var (
 	contestTime = flag.Duration("contest-time", 250*time.Millisecond, "each solver's time in a contest")
-	contestSeed = flag.Uint64("contest-seed", 304, "draws the contests' instances")
+	contestSeed = flag.Uint64("contest-seed", 305, "draws the contests' instances")
 )
 
 var contestObjectives = []string{

@@ -13,9 +13,8 @@ import (
 // them all. The stride grows for as long as the estimate proves right, as a trust region does.
 // Where it seldom does, probes take over.
 type coupling struct {
-	engine, spare   *rqcsa.Engine // the spare holds the schedule of the last probe that was kept
-	stride          float64
-	strides, probes yield
+	engine, spare *rqcsa.Engine // the spare holds the schedule of the last probe that was kept
+	tactics       []tactic
 
 	placed []bool    // by task: a move of this stride has put it somewhere
 	ranks  []float64 // by task
@@ -37,7 +36,7 @@ type coupling struct {
 func newCoupling(p *problem) *coupling {
 	options := rqcsa.Options{Seed: p.seed}
 	return &coupling{
-		engine: rqcsa.NewEngine(p.Instance, options), spare: rqcsa.NewEngine(p.Instance, options), stride: 1, kept: make([]lane, p.Machines),
+		engine: rqcsa.NewEngine(p.Instance, options), spare: rqcsa.NewEngine(p.Instance, options), tactics: p.newTactics(), kept: make([]lane, p.Machines),
 		byStart: slices.Clone(p.first.Order), index: make([]int32, p.Tasks), weights: make([]float64, p.Tasks),
 		placed: make([]bool, p.Tasks), ranks: make([]float64, p.Tasks), balance: newBalance(p),
 	}

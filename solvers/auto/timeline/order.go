@@ -6,24 +6,21 @@ import (
 	"github.com/cloudsched/cloudsched/model"
 )
 
-// orderTrial gives the trial an order under which the machines run about as the lanes say.
-func (c *chain) orderTrial() {
-	if c.patches {
-		c.trial.Order = c.patchedOrder()
-		return
-	}
-	c.trial.Order = c.trial.Order[:0]
+// freshOrder is one under which the machines run about as the lanes say. It reuses the trial's.
+func (c *chain) freshOrder() []int32 {
+	order := c.trial.Order[:0]
 	for _, l := range c.lanes {
-		c.trial.Order = l.appendTasks(c.trial.Order)
+		order = l.appendTasks(order)
 	}
 	if c.Instance.Redirects() {
-		c.trial.Order = model.Reordered(c.trial.Order, c.admissions())
+		return model.Reordered(order, c.admissions())
 	}
+	return order
 }
 
 // patchedOrder is the kept plan's order, but for the tasks that the stride has placed. It serves where
-// tasks are redirected and the lanes do not tell when each got its slot. An order made afresh would
-// there hand out the slots differently, and lose more than the moves gain.
+// tasks are redirected and the lanes do not tell when each got its slot. A fresh order there hands
+// out the slots differently, and often loses more than the moves gain.
 func (c *chain) patchedOrder() []int32 {
 	for rank, t := range c.plan.Order {
 		c.ranks[t] = float64(rank)
@@ -39,7 +36,6 @@ func (c *chain) patchedOrder() []int32 {
 			}
 		}
 	}
-	clear(c.placed)
 	return model.ReorderedBy(c.plan.Order, func(t int) float64 { return c.ranks[t] })
 }
 

@@ -30,7 +30,7 @@ func TestTrialWithoutMovesRepeatsAWorkflowThatOverflows(t *testing.T) {
 		checked++
 		want := c.replayTrial(t).Finish
 		copy(c.trial.Machine, c.machine)
-		if c.orderTrial(); !slices.Equal(c.replayTrial(t).Finish, want) {
+		if c.trial.Order = c.patchedOrder(); !slices.Equal(c.replayTrial(t).Finish, want) {
 			t.Fatalf("seed %d: the trial is not the plan that was kept", seed)
 		}
 	}
@@ -53,7 +53,7 @@ func TestPatchedOrderPutsAShiftedTaskWhereItsLaneHasIt(t *testing.T) {
 			c.begin(&c.drafts[0], 0, edit{cut: from, count: 1, coming: c.lanes[0][from : from+1], put: put})
 			c.within(c.drafts[:1], 1e9)
 			c.adopt(&c.drafts[0])
-			c.orderTrial()
+			c.trial.Order = c.patchedOrder()
 			if got, want := model.SortedBy(c.replayTrial(t).Start), c.lanes[0].appendTasks(nil); !c.patches || !slices.Equal(got, want) {
 				t.Errorf("from %d to %d: the tasks start in the order %v, want %v", from, put, got, want)
 			}

@@ -1,75 +1,35 @@
 package timeline
 
-import (
-	"math"
-
-	"github.com/cloudsched/cloudsched/model"
-)
+import "github.com/cloudsched/cloudsched/model"
 
 func (c *chain) sweepByReplays(s stage) {
 	// A sweep starts with a refresh, so it is worth a few replays.
 	limit := max(s.work, 8*c.replayWork())
 	for c.keep(s.blur); c.spent < c.quota; {
-		if before := c.work; c.random.Float64() < c.probeChance() {
-			gain := c.probe(s)
-			c.note(&c.probes, gain, c.work-before)
+		before, gain := c.work, 0.0
+		t := c.pickTactic()
+		if t.order == nil {
+			gain = c.probe(s)
 		} else {
-			gain, kept := c.venture(int(c.stride+c.random.Float64()), s)
-			c.note(&c.strides, gain, c.work-before)
-			c.adaptStride(kept)
+			var kept bool
+			gain, kept = c.venture(int(t.stride+c.random.Float64()), t.order, s)
+			t.adaptStride(kept, c.Tasks)
 		}
-		if !c.hasTime(limit) {
+		if c.note(t, gain, c.work-before); !c.hasTime(limit) {
 			return
 		}
 	}
 }
 
-// yield is what tries of one kind have lately gained and cost.
-type yield struct{ gain, work, tries float64 }
-
-func (y yield) times(factor float64) yield {
-	return yield{factor * y.gain, factor * y.work, factor * y.tries}
-}
-
-// note lets both kinds forget alike, or one that is seldom tried would live on the easy gains of the start.
-func (c *chain) note(y *yield, gain float64, work int64) {
-	const memory = 200 // replays
-	fading := max(1-float64(work)/(memory*float64(c.replayWork())), 0.5)
-	c.probes, c.strides = c.probes.times(fading), c.strides.times(fading)
-	y.gain, y.work, y.tries = y.gain+gain, y.work+float64(work), y.tries+1
-}
-
-// probeChance shares the work between probes and strides by what each gains for it, and leaves neither without.
-func (c *coupling) probeChance() float64 {
-	const least = 0.05
-	probes, strides := c.probes, c.strides
-	if !(probes.tries > 0 && strides.tries > 0) {
-		return 1.0 / probeEdits
-	}
-	share := 0.5
-	if ours, theirs := probes.gain/probes.work, strides.gain/strides.work; ours+theirs > 0 {
-		ratio := theirs / ours
-		share = min(max(1/(1+ratio*ratio), least), 1-least)
-	}
-	odds := share * probes.tries / probes.work
-	return odds / (odds + (1-share)*strides.tries/strides.work)
-}
-
-func (c *chain) adaptStride(kept bool) {
-	const success, pace = 0.2, 0.2 // the share of strides to keep, and how quickly the stride adapts
-	change := -success
-	if kept {
-		change++
-	}
-	c.stride = min(max(c.stride*math.Exp(pace*change), 1), 1+float64(c.Tasks)/8)
-}
-
 // venture makes some moves, and lets a replay keep or undo them.
-func (c *chain) venture(moves int, s stage) (gain float64, kept bool) {
+func (c *chain) venture(moves int, order func(*chain) []int32, s stage) (gain float64, kept bool) {
 	if !c.stray(moves, s.temperature) {
 		c.spent++
 		return 0, false
 	}
+	copy(c.trial.Machine, c.machine)
+	c.trial.Order = order(c)
+	clear(c.placed)
 	schedule, gain, kept := c.judge(c.affordable(s, moves))
 	if kept {
 		c.follow(schedule)
@@ -101,7 +61,7 @@ func (c *chain) judge(temperature float64) (schedule *model.Schedule, gain float
 	return schedule, max(gain, 0) + credit*c.unit, kept
 }
 
-// stray makes so many moves if it finds them soon enough, and reports whether that gave a new trial.
+// stray makes so many moves if it finds them soon enough, and reports whether it made any.
 func (c *chain) stray(moves int, temperature float64) bool {
 	made := 0
 	for limit := c.work + movesPerReplay*c.replayWork(); made < moves && c.hasTime(limit); {
@@ -109,10 +69,5 @@ func (c *chain) stray(moves int, temperature float64) bool {
 			made++
 		}
 	}
-	if made == 0 {
-		return false
-	}
-	copy(c.trial.Machine, c.machine)
-	c.orderTrial()
-	return true
+	return made > 0
 }
