@@ -34,8 +34,7 @@ func Replay(ctx context.Context, in *model.Instance, plan model.Plan, options Op
 
 // Run scores an online policy, which meets the tasks in arrival order.
 func Run(ctx context.Context, in *model.Instance, policy Policy, options Options) (*model.Schedule, error) {
-	e := NewEngine(in, options)
-	return e.playInFull(ctx, model.Plan{Machine: make([]int32, in.NumTasks()), Order: e.steer(policy)})
+	return runPolicy(ctx, in, policy, TraitsOf(policy).order(in), options)
 }
 
 // RunInOrder is Run with another order of all tasks in the place of their arrivals'.
@@ -43,6 +42,10 @@ func RunInOrder(ctx context.Context, in *model.Instance, policy Policy, order []
 	if err := in.CheckOrder(order); err != nil {
 		return nil, err
 	}
+	return runPolicy(ctx, in, policy, order, options)
+}
+
+func runPolicy(ctx context.Context, in *model.Instance, policy Policy, order []int32, options Options) (*model.Schedule, error) {
 	e := NewEngine(in, options)
 	e.steer(policy)
 	return e.playInFull(ctx, model.Plan{Machine: make([]int32, in.NumTasks()), Order: order})

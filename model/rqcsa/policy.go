@@ -34,6 +34,22 @@ type Traits struct {
 	ByPriority bool
 }
 
+// TraitsOf is the zero value for a policy without that method.
+func TraitsOf(policy Policy) Traits {
+	if p, ok := policy.(interface{ Traits() Traits }); ok {
+		return p.Traits()
+	}
+	return Traits{}
+}
+
+// order is the one in which a policy with these traits meets the tasks.
+func (t Traits) order(in *model.Instance) []int32 {
+	if !t.ByPriority || in.Tasks.Priority == nil {
+		return in.ArrivalOrder()
+	}
+	return model.ReorderedBy(in.ArrivalOrder(), func(task int) float64 { return -in.Priority(task) })
+}
+
 // Manager is a policy that also acts at the end of each round, once it has seen all of the round's tasks.
 type Manager interface {
 	Policy
@@ -78,21 +94,13 @@ type steering struct {
 	fastest float64 // the highest speed
 }
 
-// steer puts a policy in charge and returns the order of the tasks.
-func (e *Engine) steer(policy Policy) []int32 {
-	e.policy, e.lanes = policy, false
+// steer puts a policy in charge.
+func (e *Engine) steer(policy Policy) {
+	e.policy, e.traits, e.lanes = policy, TraitsOf(policy), false
 	e.manager, _ = policy.(Manager)
-	if p, ok := policy.(interface{ Traits() Traits }); ok {
-		e.traits = p.Traits()
-	}
 	for k := range e.in.Machines {
 		e.fastest = max(e.fastest, e.in.Machines[k].Speed)
 	}
-	arrivals := e.in.ArrivalOrder()
-	if !e.traits.ByPriority || e.in.Tasks.Priority == nil {
-		return arrivals
-	}
-	return model.ReorderedBy(arrivals, func(t int) float64 { return -e.in.Priority(t) })
 }
 
 // follow carries out a policy's choice. It reports false if the task is to wait for any machine.

@@ -32,7 +32,7 @@ func (g *group) absorb(later *group, share float64) {
 	}
 }
 
-// densestFirst ranks a task by its group, which is optimal for chains on one machine.
+// densestFirst ranks a task by its group, which gives the best sequence of chains on one machine.
 // A task that comes after several gives each an equal share.
 func (l *workload) densestFirst(runTime func(t int) float64) []int32 {
 	in, breadth := l.in, l.breadth()

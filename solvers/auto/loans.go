@@ -57,7 +57,7 @@ func (p *portfolio) resendsOften(info solvers.Info) bool {
 	return p.in.HasFailures() && p.queueDepth > longQueue && info.Kind == solvers.Online && info.Name != "reliable" && info.Name != "auction"
 }
 
-// borrow makes a builder of a solver. A policy's plan is where and when it started the tasks.
+// borrow makes a builder of a solver. A policy's plan has the machines of its run, and the order that best repeats it.
 func (p *portfolio) borrow(solver solvers.Solver) builder {
 	return func(ctx context.Context) answer {
 		solution := solveByDefault(ctx, solver, *p.request)
@@ -79,8 +79,7 @@ func (p *portfolio) borrow(solver solvers.Solver) builder {
 // order repeats its run under queue limits, since that decides who gets a slot.
 func defers(policy rqcsa.Policy) bool {
 	_, manages := policy.(rqcsa.Manager)
-	special, has := policy.(interface{ Traits() rqcsa.Traits })
-	return manages || (has && special.Traits().NoQueues)
+	return manages || rqcsa.TraitsOf(policy).NoQueues
 }
 
 // solveByDefault runs another solver with its default parameters. The solution is empty if that fails.

@@ -103,7 +103,7 @@ func (p *portfolio) tryRules() {
 	rules, others := p.rules(), p.borrowed()
 	p.try(others.foremost)
 	values := p.tryAmidTolls(append(buildersOf(rules), others.likely...))
-	if p.in.HasPrecedence() { // it often beats our rules there, and a search has few replays to catch up
+	if p.in.HasPrecedence() { // Min-Min often beats our rules there, and a search has few replays to catch up
 		p.share = 0.5
 	}
 	p.try(others.minMin)

@@ -39,7 +39,7 @@ func (p *portfolio) rules() []recipe {
 		}
 		return []recipe{{build: func(ctx context.Context, _ terms) answer { return answer{plan: list.MCTInOrder(ctx, in, order)} }}}
 	}
-	var assigned, dispatched []recipe
+	var ushered, assigned, dispatched []recipe
 	orders := p.orders
 	if in.HasArrivals() {
 		assigned, orders = []recipe{p.assigning(in.ArrivalOrder())}, append(slices.Clone(orders), in.ArrivalOrder())
@@ -48,19 +48,15 @@ func (p *portfolio) rules() []recipe {
 		if dispatched = append(dispatched, p.dispatching(order)); !in.HasArrivals() {
 			assigned = append(assigned, p.assigning(order))
 		}
+		if ushers(in) {
+			ushered = append(ushered, p.ushering(order))
+		}
 	}
 	if in.Plain() {
 		return assigned
 	}
-	if ushers(in) {
-		var ushered []recipe
-		for _, order := range orders {
-			ushered = append(ushered, p.ushering(order))
-		}
+	if in.Redirects() { // a dispatcher does not heed the queues' room
 		return slices.Concat(ushered, assigned, dispatched)
-	}
-	if in.Redirects() { // only they heed the queues' room
-		return append(assigned, dispatched...)
 	}
 	return append(dispatched, assigned...)
 }

@@ -16,6 +16,7 @@ type coupling struct {
 	engine, spare *rqcsa.Engine // the spare holds the schedule of the last probe that was kept
 	tactics       []tactic
 
+	// For patchedOrder, or nil.
 	placed []bool    // by task: a move of this stride has put it somewhere
 	ranks  []float64 // by task
 
@@ -35,11 +36,14 @@ type coupling struct {
 
 func newCoupling(p *problem) *coupling {
 	options := rqcsa.Options{Seed: p.seed}
-	return &coupling{
+	c := &coupling{
 		engine: rqcsa.NewEngine(p.Instance, options), spare: rqcsa.NewEngine(p.Instance, options), tactics: p.newTactics(), kept: make([]lane, p.Machines),
-		byStart: slices.Clone(p.first.Order), index: make([]int32, p.Tasks), weights: make([]float64, p.Tasks),
-		placed: make([]bool, p.Tasks), ranks: make([]float64, p.Tasks), balance: newBalance(p),
+		byStart: slices.Clone(p.first.Order), index: make([]int32, p.Tasks), weights: make([]float64, p.Tasks), balance: newBalance(p),
 	}
+	if p.patches {
+		c.placed, c.ranks = make([]bool, p.Tasks), make([]float64, p.Tasks)
+	}
+	return c
 }
 
 func (c *chain) loadByReplay(plan model.Plan) {
